@@ -107,8 +107,8 @@ export function usePulse(): UseQueryResult<Answer<"pulse">> {
     seen.current = now;
     if (!now || before === now) return;
     // After an erasure no old answer may be shown, not even until the new one comes.
-    if (!before || before.erasure === now.erasure) refresh();
-    else answers.resetQueries({ predicate: ({ queryKey: [name] }) => !isFrame(name) });
+    if (!before || before.erasure === now.erasure) void refresh();
+    else void answers.resetQueries({ predicate: ({ queryKey: [name] }) => !isFrame(name) });
   }, [pulse.data]);
   return pulse;
 }
