@@ -19,7 +19,7 @@ test("kills, a full disk, damage and a clock that steps back leave what the mode
   const isEachStruck = () => Object.keys(OPERATIONS).every((name) => campaign.counts.kills?.[name]);
   for (let turn = 1; turn <= 8 && !isEachStruck(); turn++) await campaign.kill(14 * turn);
   await campaign.fillDisk();
-  await campaign.damage("default.db");
+  await campaign.damage("");
   expect(campaign.failures).toEqual([]);
 
   const { kills, "full disk": full } = campaign.counts;

@@ -1,12 +1,11 @@
 import fs from "node:fs";
-import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startUi } from "./support/browser.ts";
 import { ClientUser, memoryIn, npx, text } from "./support/clients.ts";
-import { inPostgres, PASSWORD } from "./support/cluster.ts";
+import { inPostgres, PASSWORD, sqlInManual } from "./support/cluster.ts";
 import { TEAM } from "./support/graphs.ts";
 import { machineOn, machines, tamperInPostgres, withCluster } from "./support/postgres.ts";
-import { PROGRAM, ROOT, User } from "./support/program.ts";
+import { PROGRAM, User } from "./support/program.ts";
 import { userWithHistory } from "./support/short-history.ts";
 
 const shared = withCluster();
@@ -43,7 +42,7 @@ describe("Postgres itself", () => {
   test("serves a role that has only the documented grants", async () => {
     const owner = shared.cluster.url("postgres", "admin");
     await machineOn(owner).ok("stores");
-    await inPostgres(owner, text(path.join(ROOT, "docs/postgres.md")).match(/```sql(.*?)```/s)[1]);
+    await inPostgres(owner, sqlInManual("Integrity"));
     const machine = machineOn(shared.cluster.url("postgres"));
     await machine.ok("assert", "Dana", "Pin 4711");
     await machine.ok("erase", "--subject", "Dana", "--yes");

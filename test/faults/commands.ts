@@ -3,17 +3,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { backup } from "../../ledger/backup.ts";
 import { scrub } from "../../ledger/erase/scrub.ts";
+import { replicasIn } from "../../ledger/home.ts";
 import { exportLedger } from "../../ledger/record.ts";
+import { inPostgres, sqlInManual } from "../support/cluster.ts";
 import { type Ending, type Fault, run } from "./process.ts";
-import type { World } from "./world.ts";
+import { filesIn, type World } from "./world.ts";
 
 /** Blank space makes a file of several entries out of few records, which keeps the model quick. */
 const LINE_BYTES = 24_000;
 
-/** Runs a command, which either says that it is done, or is killed, or blames the disk. */
+/** Runs a command, which either says that it is done, or is killed, or names the fault. */
 async function command(world: World, args: unknown[], fault: Fault, input?: string) {
-  const ending = await run(world.home, ["--json", "--yes", ...args], fault, input);
-  if (ending.status) assert.match(ending.stderr, /disk is full/);
+  const ending = await run(world, ["--json", "--yes", ...args], fault, input);
+  if (ending.status) assert.match(ending.stderr, ending.hasCrashed ? /Postgres/ : /disk is full/);
   return { ...ending, isCutShort: ending.stdout === "" };
 }
 
@@ -23,6 +25,8 @@ async function checkOneEntry(world: World, ending: Ending, apply) {
   await world.check(async ([entry, ...more], store) => {
     assert.equal(more.length, 0, "more than one entry");
     assert(entry || ending.isCutShort, "an acknowledged command is lost");
+    const isDenied = ending.status && !/whole or not at all|is recorded/.test(ending.stderr);
+    assert(!entry || !isDenied, `a command that failed is stored: ${ending.stderr}`);
     if (entry) await apply(entry.seq, store);
     isKept = Boolean(entry);
   });
@@ -73,9 +77,9 @@ export async function erase(world: World, fault: Fault) {
   const secrets = model.facts.filter(({ text }) => text);
   if (secrets.length === 0) return undefined;
   const { text } = world.dice.pick(secrets);
-  const holders = (home) =>
-    fs.readdirSync(home).filter((name) => fs.readFileSync(path.join(home, name)).includes(text));
-  assert.notDeepEqual(holders(world.home), [], "the search for traces finds nothing");
+  const holders = (folder) =>
+    filesIn(folder).filter((file) => fs.readFileSync(file).includes(text));
+  assert.notDeepEqual(world.homes.flatMap(holders), [], "the search for traces finds nothing");
 
   const ending = await command(world, ["erase", "--text"], fault, text);
   if (!ending.isCutShort) assert.deepEqual(holders(world.home), [], "an erased text is left");
@@ -105,13 +109,20 @@ export async function restore(world: World, fault: Fault) {
         store.read((db) => fs.writeFileSync(file, [...exportLedger(db, Infinity)].join(""))),
     ]),
   );
-  const storeFile = path.join(world.home, "default.db");
-  for (const end of ["", "-wal", "-shm"]) fs.rmSync(storeFile + end, { force: true });
+  await removeStore(world);
 
   const ending = await command(world, ["restore", file], fault);
-  const isKept = fs.existsSync(storeFile);
+  const isKept = await world.inspect((store) => store.exists());
   assert(isKept || ending.isCutShort, "an acknowledged restore is lost");
   if (!isKept) await command(world, ["restore", file], {});
   await world.check();
   return { ...ending, isKept };
+}
+
+async function removeStore({ home, homes, wire }: World) {
+  if (wire) await inPostgres(wire.url, sqlInManual("Removing a store").replace("team", "default"));
+  const files = ["", "-wal", "-shm"].map((end) => path.join(home, `default.db${end}`));
+  for (const each of wire ? homes.map(replicasIn) : files) {
+    fs.rmSync(each, { recursive: true, force: true });
+  }
 }

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Dice } from "./dice.ts";
 import { run } from "./process.ts";
@@ -28,12 +27,13 @@ function pageIn(bytes: Buffer, dice: Dice) {
 }
 
 /** Damages one file in a copy of the home folder, and says what the program makes of it. */
-export async function damage(world: World, name: string, harm: keyof typeof HARMS) {
+export async function damage(world: World, end: string, harm: keyof typeof HARMS) {
   const home = world.copyOfHome();
-  const file = path.join(home, name);
+  const file = world.storeIn(home).file + end;
+  const machine = { home, wire: world.wire };
   fs.writeFileSync(file, HARMS[harm](fs.readFileSync(file), world.dice));
 
-  const read = await run(home, ["--json", "call", "read_graph"], {});
+  const read = await run(machine, ["--json", "call", "read_graph"], {});
   const { isError, content, structuredContent: served } = JSON.parse(read.stdout);
   if (isError) {
     assert(content[0].text.includes(home), `the damaged file is not named: ${content[0].text}`);
@@ -41,7 +41,7 @@ export async function damage(world: World, name: string, harm: keyof typeof HARM
   }
   const { graph } = world.expected();
   assert(served.entities.length > 0 || graph.entities.length === 0, "served as an empty memory");
-  const checked = await run(home, ["--json", "verify"], {});
+  const checked = await run(machine, ["--json", "verify"], {});
   const isRight = isDeepStrictEqual(served, graph);
   if (checked.status === 1) return `read ${isRight ? "rightly" : "wrongly"}, and verify reports it`;
   assert(isRight && JSON.parse(checked.stdout).entries === world.head, "a loss goes unreported");

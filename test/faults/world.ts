@@ -1,29 +1,42 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { headOf } from "../../ledger/chain.ts";
+import { EMPTY_HEAD, headOf } from "../../ledger/chain.ts";
 import { storeIn } from "../../ledger/home.ts";
+import { PostgresStorage } from "../../ledger/postgres/postgres-storage.ts";
+import { holding } from "../../ledger/storage/storage.ts";
 import { verify } from "../../ledger/verify.ts";
 import { exportJson } from "../../migrate/export.ts";
 import { Model } from "../support/facts.ts";
 import type { Dice } from "./dice.ts";
+import type { Wire } from "./wire.ts";
 
-/** A home folder that lives through fault after fault, and the model of what it must hold. */
+/** A store that lives through fault after fault, and the model of what it must hold. */
 export class World {
   readonly dice: Dice;
   readonly folder: string;
-  readonly home: string;
+  readonly wire: Wire | undefined;
+  /** Two machines share a store in Postgres, so each has some catching up to do. */
+  readonly homes: readonly string[];
+  /** That of the machine whose turn it is. */
+  home: string;
   readonly model = new Model();
   /** The last entry that the model has taken in. */
   head = 0;
   /** The first entry of the last operation that made any, unless that was an erasure. */
   undoable: number | undefined;
 
-  constructor(dice: Dice, folder: string) {
+  constructor(dice: Dice, folder: string, wire?: Wire) {
     this.dice = dice;
     this.folder = folder;
-    this.home = path.join(folder, "home");
-    fs.mkdirSync(this.home, { recursive: true });
+    this.wire = wire;
+    this.homes = (wire ? ["one", "other"] : ["home"]).map((name) => path.join(folder, name));
+    this.home = this.homes[0];
+    for (const home of this.homes) fs.mkdirSync(home, { recursive: true });
+  }
+
+  storeIn(home: string) {
+    return storeIn(home, "default", this.wire?.url);
   }
 
   copyOfHome() {
@@ -35,7 +48,10 @@ export class World {
 
   /** Looks at a copy, so that it is the next process that has to recover from what the last left. */
   async inspect(look) {
-    const store = storeIn(this.copyOfHome(), "default");
+    // Postgres may still be at the commit of a program that is gone, and holds the lock until then.
+    const origin = this.wire && new PostgresStorage(this.wire.url, "default");
+    if (origin) await holding(origin.lock(EMPTY_HEAD), () => {});
+    const store = this.storeIn(this.copyOfHome());
     try {
       return await look(store);
     } finally {
@@ -48,6 +64,8 @@ export class World {
     return this.inspect(async (store) => {
       const { seq } = await verify(store);
       assert(seq >= this.head, "an acknowledged entry is lost");
+      const files = filesIn(path.join(this.folder, "copy"));
+      assert(!files.some((file) => file.endsWith(".set-aside")), "a replica was ahead of Postgres");
       const entries = await store.read((db) =>
         db.rows("SELECT * FROM entries WHERE seq > ?", this.head),
       );
@@ -62,6 +80,11 @@ export class World {
     const texts = this.model.held().filter(({ name }) => name === undefined);
     return { graph: this.model.graph(), texts: texts.map(({ text }) => text).sort() };
   }
+}
+
+export function filesIn(folder: string) {
+  const files = fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name));
+  return files.filter((file) => fs.statSync(file).isFile());
 }
 
 function heldBy(db) {

@@ -11,7 +11,8 @@ const SERVE = ["serve", "--write", "--tools", "all"];
 const CALLS = 24;
 const AGENTS = 6;
 
-const OF_THE_DISK = /disk is full/;
+const REFUSED = /disk is full|Postgres/;
+const IN_DOUBT = /whole or not at all/;
 
 function rpc({ name, arguments: args }: Call) {
   const params = { name, arguments: args };
@@ -35,7 +36,7 @@ async function callsBy(agents: number, world: World, send) {
 }
 
 export async function stdio(world: World, fault: Fault) {
-  const { child, ended } = start(world.home, SERVE, fault);
+  const { child, ended } = start(world, SERVE, fault);
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const sent = await callsBy(1, world, async (message) => {
     child.stdin.write(`${message}\n`);
@@ -47,7 +48,7 @@ export async function stdio(world: World, fault: Fault) {
 }
 
 export async function daemon(world: World, fault: Fault) {
-  const token = await withTokens({ home: world.home }, (tokens) =>
+  const token = await withTokens({ home: world.home, database: world.wire?.url }, (tokens) =>
     tokens.create({ name: world.dice.word(), scopes: ["*"], write: true }),
   );
   const headers = {
@@ -55,7 +56,7 @@ export async function daemon(world: World, fault: Fault) {
     Accept: "application/json, text/event-stream",
     "Content-Type": "application/json",
   };
-  const { child, ended } = start(world.home, [...SERVE, "--http", 0], fault);
+  const { child, ended } = start(world, [...SERVE, "--http", 0], fault);
   const listening = once(createInterface(child.stdout), "line");
   const [origin] = await Promise.race([listening, ended.then(() => [])]);
   const send = (body) =>
@@ -72,10 +73,13 @@ export async function daemon(world: World, fault: Fault) {
 
 /** The ledger says in which order the calls ran. What each of them did is for the model to say. */
 export async function checkCalls(world: World, sent: Call[], ending) {
-  const isRefused = ({ reply }: Call) => reply?.isError && OF_THE_DISK.test(reply.content[0].text);
+  const says = ({ reply }: Call, words: RegExp) =>
+    reply?.isError && words.test(reply.content[0].text);
+  const isRefused = (call: Call) => says(call, REFUSED);
+  const isInDoubt = (call: Call) => !call.reply || says(call, IN_DOUBT);
   const left = [
     ...sent.filter((call) => call.reply && !isRefused(call)),
-    ...sent.filter((call) => !call.reply),
+    ...sent.filter(isInDoubt).map((call) => ({ ...call, reply: undefined })),
   ];
   await world.check(async (entries, store) => {
     for (const { seq, action, outcome } of entries) {
@@ -88,7 +92,7 @@ export async function checkCalls(world: World, sent: Call[], ending) {
           // A document's payload is its content.
           payload === (name === "memory_document" ? args.content : JSON.stringify(args)),
       );
-      assert(at >= 0, `entry ${seq} is of no call, or of one that was refused`);
+      assert(at >= 0, `entry ${seq} (${action}) is of no call, or of one that was refused`);
       const [call] = left.splice(at, 1);
       // A failure is recorded by a write of its own, so other calls may have come between.
       if (ok) call.apply(world.model, seq);
@@ -96,7 +100,7 @@ export async function checkCalls(world: World, sent: Call[], ending) {
     const lost = left.find(({ reply }) => reply);
     assert(!lost, `an acknowledged call is lost: ${JSON.stringify(lost)}`);
   });
-  const unanswered = sent.filter(({ reply }) => !reply).length;
+  const unanswered = sent.filter(isInDoubt).length;
   return {
     ...ending,
     isCutShort: unanswered > 0 || sent.some(isRefused),

@@ -45,6 +45,12 @@ export async function inPostgres(url: string, text: string, values?: unknown[]) 
   }
 }
 
+/** The SQL that docs/postgres.md shows under a heading. */
+export function sqlInManual(heading: string) {
+  const manual = fs.readFileSync(new URL("../../docs/postgres.md", import.meta.url), "utf8");
+  return manual.split(`## ${heading}\n`)[1].match(/```sql(.*?)```/s)[1];
+}
+
 /** A scratch Postgres server on loopback. */
 export class Cluster {
   #folder = fs.mkdtempSync(path.join(os.tmpdir(), "claimbook-postgres-"));
