@@ -1,6 +1,7 @@
 import { replay } from "./apply.ts";
 import { damagedAt, EMPTY_HEAD, type Head, headOf } from "./chain.ts";
 import { checkLedger } from "./check.ts";
+import { faultyIndex } from "./check-indexes.ts";
 import type { Db } from "./db.ts";
 import { Failure } from "./failure.ts";
 import { compareWithOrigin } from "./postgres/compare.ts";
@@ -56,8 +57,9 @@ function verifyFile(store: Store, progress?: Progress): Promise<Head> {
       compareTables(db, head);
       compareSchema(db, "trigger");
       compareSchema(db, "view");
-      compareSearchIndex(db);
-      return head;
+      const index = faultyIndex(db);
+      if (!index) return head;
+      throw new Failure("damaged", `The ${index} does not agree with the ledger. ${REBUILD}.`);
     } finally {
       db.sqlite.close();
     }
@@ -141,18 +143,4 @@ function compareSchema(db: Db, type: SchemaRow["type"]): void {
     "damaged",
     `The ${type} ${odd.name} was changed, removed or added. ${REBUILD}.`,
   );
-}
-
-function compareSearchIndex(db: Db): void {
-  db.run(`INSERT INTO main.trigrams (rowid, text) SELECT id, indexed_form(text) FROM texts
-    WHERE id <= (SELECT text FROM store.trigrams_reach) AND text IS NOT NULL`);
-  const digest = (schema: string): unknown =>
-    db.value(`SELECT count(*) || ' ' || total(doc * unicode(term) % 65521)
-      FROM ${schema}.trigram_places`);
-  const isAhead = db.has(
-    "SELECT 1 FROM store.trigrams_reach WHERE text > coalesce((SELECT max(id) FROM texts), 0)",
-  );
-  if (isAhead || digest("main") !== digest("store")) {
-    throw new Failure("damaged", `The search index does not agree with the texts. ${REBUILD}.`);
-  }
 }

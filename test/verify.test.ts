@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { entity, jsonl } from "./support/graphs.ts";
 import { exportedEntries, ledgerFile, resealed } from "./support/ledgers.ts";
 import { userWithHistory } from "./support/short-history.ts";
 import { claimsView, inSqlite, tamper } from "./support/sqlite.ts";
@@ -91,6 +92,20 @@ test.for([
     /Entry 2 is sound, but the table citations/,
   ],
   ["an emptied search index", "INSERT INTO trigrams (trigrams) VALUES ('delete-all')", /search/],
+  ["a claim that recall cannot find", "UPDATE word_reach SET n = 1", /word index/],
+  ["a word of no claim", "INSERT INTO word_postings VALUES (0, 'x', x'00ffff')", /word index/],
+  ["a torn list of words", "INSERT INTO word_postings VALUES (0, 'x', x'00')", /word index/],
+  [
+    "an erased claim's vector",
+    `UPDATE vectors_reach SET claim = (SELECT max(n) FROM claim_rows);
+     INSERT INTO vectors SELECT n, x'01' FROM claim_rows WHERE status = 3`,
+    /vectors/,
+  ],
+  [
+    "a vector that was cut short",
+    "UPDATE vectors_reach SET claim = 2; INSERT INTO vectors VALUES (1, x'0101'), (2, x'01')",
+    /vectors/,
+  ],
   ["a dropped table", "DROP TABLE trust", /rebuild/],
   ["a dropped index", "DROP INDEX texts_by_hash", /index texts_by_hash/],
   ["a dropped trigger", "DROP TRIGGER entries_never_go", /trigger entries_never_go/],
@@ -113,6 +128,19 @@ test.for([
   await user.ok("rebuild");
   await user.ok("verify");
   expect(claimsView(user.storeFile)).toEqual(before);
+});
+
+test("verify passes the word index that recall fills, until it holds an erased claim", async () => {
+  const user = await userWithHistory();
+  const entities = Array.from({ length: 100 }, (_, i) => entity(`Guest ${i}`));
+  await user.ok("import", user.write("more.jsonl", jsonl({ entities, relations: [] })));
+  await user.ok("recall", "Who has a cat?");
+  await user.ok("verify");
+  inSqlite(user.storeFile, (db) =>
+    db.exec(`INSERT INTO word_postings SELECT 0, '4711', unhex(printf('%04xff', n))
+      FROM claim_rows WHERE status = 3 AND n < (SELECT n FROM word_reach)`),
+  );
+  expect(await user.fails(1, "verify")).toMatch(/word index/);
 });
 
 test("a forged entry that removes something must be an erasure, and a whole one", async () => {
