@@ -3,10 +3,11 @@ import { Status } from "../../../ledger/claim.ts";
 import type { Db } from "../../../ledger/db.ts";
 import { messageOf } from "../../../ledger/failure.ts";
 import { textOf, totalsOf } from "../../../ledger/graph.ts";
+import { Store } from "../../../ledger/store.ts";
 import { type Filter, testsIn } from "../filter.ts";
 import { SOURCE } from "../items.ts";
 import { meaningState, readState, terms } from "../shapes.ts";
-import { readingTool } from "../tool.ts";
+import { type NativeTool, readingTool } from "../tool.ts";
 
 const MOST_SCOPES = 50;
 const MOST_TRENDING = 20;
@@ -27,7 +28,7 @@ const scopeCounts = z.object({
 
 type ScopeCounts = z.output<typeof scopeCounts>;
 
-export const status = readingTool(
+const statusOfScope = readingTool(
   {
     name: "memory_status",
     title: "Memory Status",
@@ -73,6 +74,21 @@ export const status = readingTool(
     };
   },
 );
+
+/** This is how a token finds its scopes, so a default that is out of its reach shows as empty. */
+export const status: NativeTool = {
+  ...statusOfScope,
+  run(caller, args) {
+    const { store, scopes } = caller;
+    const isAsked = (args as { scope?: unknown } | null)?.scope != null;
+    if (isAsked || scopes.reaches(store.name)) return statusOfScope.run(caller, args);
+    const blank = new Store(store.name, "");
+    const open = (name: string): Store => (name === store.name ? blank : scopes.open(name));
+    return statusOfScope
+      .run({ ...caller, scopes: { ...scopes, open } }, args)
+      .finally(() => blank.close());
+  },
+};
 
 function countsOf(db: Db): Omit<ScopeCounts, "name"> {
   const { entities, observations, relations } = totalsOf(db);
