@@ -93,7 +93,7 @@ export async function publish(file: string, fill: (scratch: string) => unknown):
     if (!isOurs && fs.existsSync(file)) return false;
     throw error;
   } finally {
-    for (const end of ["", "-journal", "-wal", "-shm"]) fs.rmSync(scratch + end, { force: true });
+    for (const end of ["", "-journal", "-wal", "-shm"]) removeUnlessOpen(scratch + end);
     if (isOurs) clearScratch(file);
   }
 }
@@ -103,11 +103,15 @@ export function clearScratch(file: string): void {
   const [folder, base] = [path.dirname(file), path.basename(file)];
   for (const name of fs.readdirSync(folder)) {
     if (name.match(/^(.+)\.[0-9a-f]{8}\.tmp(-journal|-wal|-shm)?$/)?.[1] !== base) continue;
-    try {
-      fs.rmSync(path.join(folder, name));
-    } catch {
-      // Its maker is still at work, and removes it itself.
-    }
+    removeUnlessOpen(path.join(folder, name));
+  }
+}
+
+function removeUnlessOpen(scratch: string): void {
+  try {
+    fs.rmSync(scratch, { force: true });
+  } catch {
+    // Windows keeps a file that is open. Its maker removes it, or else a later `clearScratch`.
   }
 }
 

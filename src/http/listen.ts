@@ -11,7 +11,7 @@ const HIGHEST_PORT = 65_535;
 
 const CAUSES: Record<string, string> = {
   EADDRINUSE: "another program is using that port. Choose another",
-  EACCES: "permission is denied. Choose a port above 1023",
+  EACCES: "that port is reserved. Choose another, above 1023",
   EADDRNOTAVAIL: "that is not an address of this machine",
 };
 
