@@ -44,6 +44,27 @@ test("a body past the limit is refused before it has all been sent", async () =>
   expect(await daemon.user.json("stores")).toEqual([]);
 });
 
+test("the bodies in flight are bounded together, and large ones leave room for small", async () => {
+  const daemon = await daemonFor();
+  const large = { "Content-Length": 8 * 2 ** 20 };
+  const admitted = [];
+  for (let i = 0; i < 7; i++) admitted.push(await begin(daemon, large));
+  expect(await (await begin(daemon, large)).status).toBe(503);
+  const chunked = await begin(daemon);
+  chunked.sent.write(Buffer.alloc(2 ** 20, " "));
+  expect(await chunked.status).toBe(503);
+  expect((await daemon.rest("remember", { content: "Small" })).status).toBe(200);
+
+  // Room is given back by a call that is answered, and by one whose client goes away.
+  const body = '{"content": "Large"}'.padEnd(large["Content-Length"]);
+  admitted[0].sent.end(body);
+  expect(await admitted[0].status).toBe(200);
+  await begin(daemon, large);
+  admitted[1].sent.destroy();
+  const status = () => daemon.send("/v1/memory/remember", body).then(({ status }) => status);
+  await expect.poll(status, PATIENTLY).toBe(200);
+});
+
 test("stalled connections are dropped, but not one that waits for a lock", async () => {
   const daemon = await withStore();
   daemon.db.exec("BEGIN IMMEDIATE");

@@ -142,7 +142,7 @@ test("the OpenAPI description has each native tool's own schemas", async () => {
 });
 
 test("a body is kept as it came, and a bad one is refused with the cause", async () => {
-  const { user, send, rpc } = await daemonFor();
+  const { user, send } = await daemonFor();
   const body = '{ "content" :\n"caf\\u00e9" }';
   await send("/v1/memory/remember", body);
   expect(await user.ok("payload", "1")).toBe(body);
@@ -164,12 +164,35 @@ test("a body is kept as it came, and a bad one is refused with the cause", async
       expect.stringContaining(cause),
     ]);
   }
-  expect((await rpc([{ jsonrpc: "2.0", id: 1, method: "ping" }])).status).toBe(400);
   expect((await send("/v1/memory/status", "", { "X-Claimbook-Scope": "" })).status).toBe(400);
   for (const encoding of ["utf8", "latin1"]) {
     const header = { "X-Claimbook-Scope": Buffer.from("Café", encoding).toString("latin1") };
     expect((await send("/v1/memory/status", undefined, header)).body.scope).toBe("Café");
   }
+});
+
+test("a batch is served in order, for the one version of MCP that has them", async () => {
+  const { rpc, send } = await daemonFor();
+  const call = (id, name, args) => ({
+    jsonrpc: "2.0",
+    id,
+    method: "tools/call",
+    params: { name, arguments: args },
+  });
+  const entities = [entity("Dana")];
+  const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } };
+  const batch = [call(1, "create_entities", { entities }), cancel, 7, call(2, "read_graph", {})];
+  expect((await rpc(batch)).body).toMatchObject([
+    { id: 1 },
+    { id: null, error: {} },
+    { id: 2, result: { structuredContent: { entities } } },
+  ]);
+  expect((await rpc([cancel])).status).toBe(202);
+  for (const wrong of [[], [batch], Array(21).fill(cancel)]) {
+    expect((await rpc(wrong)).status).toBe(400);
+  }
+  const later = { ...MCP_HEADERS, "MCP-Protocol-Version": "2025-06-18" };
+  expect((await send("/mcp", JSON.stringify(batch), later)).status).toBe(400);
 });
 
 test("the memory file is imported at the start", async () => {

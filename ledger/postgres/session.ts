@@ -10,13 +10,19 @@ export const SILENT_SECONDS = 5;
 const BYTES_PER_SECOND = 256 * 1024;
 
 /** The codes with which a server says that it is ending the connection, or not yet taking any. */
-const GOING_AWAY = /^(08|57P0|25P03)/;
+const GOING_AWAY = /^(08|57P0|25P0[34])/;
+const OUT_OF_RESOURCES = /^53/;
+
+/** How pg itself turns a server down, for want of a password or of TLS that it can trust. */
+const UNFIT = /SASL|SSL|certificate/;
 
 /** What went wrong between this program and Postgres. It never holds the URL. */
 export class PostgresFailure extends Failure {
   /** The SQLSTATE with which the server refused. Without one, the connection is lost. */
   readonly refusal: string | undefined;
   readonly isSilence: boolean;
+  /** Whether the same request may work later, with nothing mended on this side. */
+  readonly mayPass: boolean;
 
   constructor(address: string, cause: unknown) {
     const code = codeOf(cause);
@@ -26,6 +32,7 @@ export class PostgresFailure extends Failure {
     super("unavailable", `Postgres at ${address} ${problem} (${messageOf(cause) || code}).`);
     this.refusal = isRefusal ? code : undefined;
     this.isSilence = !isAnswer && /timeout|no answer/.test(messageOf(cause));
+    this.mayPass = isRefusal ? OUT_OF_RESOURCES.test(code) : !UNFIT.test(messageOf(cause));
   }
 }
 
@@ -62,10 +69,15 @@ export class Session {
     return result?.rows ?? [];
   }
 
-  /** After a failure the connection is closed, which ends its transaction and frees its lock. */
   release(): void {
-    if (this.#hasFailed) this.#client.connection.stream.destroy();
-    this.#client.release(this.#hasFailed);
+    if (this.#hasFailed) this.discard();
+    else this.#client.release();
+  }
+
+  /** Closes the connection, which ends its transaction and frees its lock. */
+  discard(): void {
+    this.#client.connection.stream.destroy();
+    this.#client.release(true);
   }
 }
 

@@ -2,10 +2,8 @@ import { isIPv6 } from "node:net";
 import { Failure } from "../../ledger/failure.ts";
 import { LOOPBACK, listen } from "../http/listen.ts";
 import { LOOPBACK_HOSTS } from "../http/same-origin.ts";
-import type { Tokens } from "../tokens/tokens.ts";
 import { Connections } from "./connections.ts";
-import type { Settings } from "./job.ts";
-import { routes } from "./routes.ts";
+import { type Given, routes } from "./routes.ts";
 import { Threads } from "./threads.ts";
 
 export interface Address {
@@ -30,14 +28,12 @@ function hostName(given: string): string {
 
 export async function startDaemon(
   { port, host = LOOPBACK, otherNames }: Address,
-  settings: Settings,
-  tokens: Tokens,
-  log: (line: string) => void,
+  given: Given,
 ): Promise<Daemon> {
   const hostNames = [...new Set([...LOOPBACK_HOSTS, host, ...otherNames].map(hostName))];
-  const threads = new Threads(settings, log);
+  const threads = new Threads(given.settings, given.log);
   const connections = new Connections();
-  const app = routes({ settings, hostNames, tokens, threads, connections, log });
+  const app = routes({ ...given, hostNames, threads, connections });
   const listening = await listen(app, port, host);
   await threads.start();
   return {

@@ -50,9 +50,11 @@ export function failureReply(cause: unknown): Reply {
   return refusal(STATUS_OF[code], code, messageOf(cause));
 }
 
-/** Whether it can be expected to hold its thread for long. */
+/** A longer body can be expected to hold its thread for long. */
+export const HEAVY_BYTES = 128 * 1024;
+
 export function isHeavy({ body }: Job): boolean {
-  return body.length > 128 * 1024;
+  return body.length > HEAVY_BYTES;
 }
 
 /** A job as a thread gets it. The ticket is shared memory: whoever claims it has the job. */

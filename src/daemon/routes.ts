@@ -2,25 +2,30 @@ import { isUtf8 } from "node:buffer";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { routePath } from "hono/route";
-import readBody from "raw-body";
 import { Failure } from "../../ledger/failure.ts";
-import { LONGEST_MESSAGE, limits, pastLimit } from "../../ledger/limits.ts";
 import { enforceReach } from "../host.ts";
 import { sameOrigin } from "../http/same-origin.ts";
 import { HOW_TO_MAKE_ONE, type Token, type Tokens } from "../tokens/tokens.ts";
 import type { ToolSetName } from "../tool-sets.ts";
+import { Bodies } from "./bodies.ts";
 import type { Connections } from "./connections.ts";
 import { grantOf } from "./grant.ts";
 import { failureReply, type Reply, type Route, refusal, type Settings } from "./job.ts";
 import type { Threads } from "./threads.ts";
 
-export interface Parts {
+/** What the command that starts a daemon gives it. */
+export interface Given {
   readonly settings: Settings;
-  readonly hostNames: readonly string[];
   readonly tokens: Tokens;
+  /** Does what must come before any call, if Postgres kept that from being done at the start. */
+  catchUp(): Promise<void>;
+  log(line: string): void;
+}
+
+interface Parts extends Given {
+  readonly hostNames: readonly string[];
   readonly threads: Threads;
   readonly connections: Connections;
-  log(line: string): void;
 }
 
 type Env = { Bindings: HttpBindings; Variables: { token: Token } };
@@ -28,21 +33,22 @@ type Env = { Bindings: HttpBindings; Variables: { token: Token } };
 const MCP_HEADERS = ["accept", "content-type", "mcp-protocol-version"];
 
 /** The daemon's routes. They let a request in and move its bytes; a thread does the rest. */
-export function routes({
-  settings,
-  hostNames,
-  tokens,
-  threads,
-  connections,
-  log,
-}: Parts): Hono<Env> {
+export function routes(parts: Parts): Hono<Env> {
+  const { settings, tokens, catchUp, log, hostNames, threads, connections } = parts;
+  const bodies = new Bodies();
+
   async function forward(c: Context<Env>, route: Route, query?: object): Promise<Response> {
     const token = c.get("token");
     const scope = scopeIn(c);
     const store = scope ?? settings.store;
     if (scope !== undefined) enforceReach(grantOf(token, store, settings.write), store);
-    const body = query ? Buffer.from(JSON.stringify(query)) : await bodyOf(c.env);
-    return respond(await connections.excusing(c.env, threads.run({ route, token, store, body })));
+    const run = (body: Uint8Array): Promise<Reply> =>
+      connections.excusing(
+        c.env,
+        catchUp().then(() => threads.run({ route, token, store, body })),
+      );
+    const asked = query && new TextEncoder().encode(JSON.stringify(query));
+    return respond(await (asked ? run(asked) : bodies.read(c.env.incoming, run)));
   }
 
   function mcp(tools: ToolSetName): (c: Context<Env>) => Promise<Response> {
@@ -103,7 +109,7 @@ function unauthorized(hasToken: boolean): Response {
     ? "This token is unknown, or has been revoked."
     : "Send a token, as `Authorization: Bearer TOKEN`.";
   return respond(refusal(401, "unauthorized", `${problem} To make one: ${HOW_TO_MAKE_ONE}`), {
-    "WWW-Authenticate": 'Bearer realm="claimbook"',
+    "WWW-Authenticate": `Bearer realm="claimbook"${hasToken ? ', error="invalid_token"' : ""}`,
   });
 }
 
@@ -121,14 +127,4 @@ function scopeIn({ req }: Context<Env>): string | undefined {
 function queryOf({ req }: Context<Env>): object {
   const all = Object.entries(req.queries());
   return Object.fromEntries(all.map(([name, each]) => [name, each.length > 1 ? each : each[0]]));
-}
-
-async function bodyOf({ incoming }: HttpBindings): Promise<Uint8Array> {
-  const length = incoming.headers["content-length"];
-  const body = await readBody(incoming, { length, limit: LONGEST_MESSAGE }).catch(({ status }) => {
-    if (status === 413) throw pastLimit(limits.call, "This call");
-    throw new Failure("invalid", "The body did not arrive whole.");
-  });
-  // A small Buffer is a view of a pool, all of which would be copied to the thread.
-  return new Uint8Array(body);
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { PostgresFailure } from "../../../ledger/postgres/session.ts";
 import { Agent } from "../../agent.ts";
 import { loadConfig } from "../../config/load.ts";
 import { agentStoreName } from "../../config/places.ts";
@@ -19,6 +20,15 @@ export interface DaemonOptions {
 
 const ON_THIS_MACHINE = /^http:\/\/(127\.[\d.]+|localhost|\[::1\]):/;
 
+/** Windows has no SIGTERM. It gives SIGBREAK for Ctrl-Break, and SIGHUP as the console closes. */
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"];
+
+/** A daemon may start before its database does. It does not wait for a wrong password to mend. */
+function outlast(error: PostgresFailure): undefined {
+  if (!error.mayPass) throw error;
+  warn(`${error.message} Calls fail with 503 until it is back.`);
+}
+
 /** `serve --http`. */
 export async function run(cli: Cli, options: DaemonOptions): Promise<void> {
   const { places } = cli;
@@ -26,23 +36,21 @@ export async function run(cli: Cli, options: DaemonOptions): Promise<void> {
   const address: Address = { port, host, otherNames };
   const store = cli.storeNamed(agentStoreName(places, cli.options.store)).name;
   const config = await loadConfig(places);
-  // Closing takes in what is new in the memory file.
-  if (places.memoryFile) await (await Agent.connect(places, { store }, warn)).close();
+  const importer = places.memoryFile ? await Agent.connect(places, { store }, warn) : undefined;
+  // An agent's turn begins by taking in the memory file, unless that has been done.
+  const catchUp = async (): Promise<void> =>
+    importer?.inTurn(undefined, async () => importer.store.close());
 
   await withTokens(places, async (tokens) => {
-    const hasTokens = (await tokens.list()).length > 0;
-    const daemon = await startDaemon(
-      address,
-      { places, config, store, write, tools },
-      tokens,
-      warn,
-    );
-    const stopped = Promise.race(
-      ["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)),
-    );
+    const known = await tokens.list().catch(outlast);
+    if (known) await catchUp();
+    const settings = { places, config, store, write, tools };
+    const daemon = await startDaemon(address, { settings, tokens, catchUp, log: warn });
+    const stopped = Promise.race(STOP_SIGNALS.map((name) => once(process, name)));
     const url = daemon.origin;
     warn(`Serving MCP at ${url}/mcp and ${url}/v1/mcp, and REST at ${url}/v1/memory.`);
-    if (!hasTokens) warn(`Every request needs a token, and there is none yet: ${HOW_TO_MAKE_ONE}`);
+    if (known?.length === 0)
+      warn(`Every request needs a token, and there is none yet: ${HOW_TO_MAKE_ONE}`);
     if (!write && config.mcp.write.enabled_stores.length === 0) {
       warn("No store is enabled for writes. Add --write, or set mcp.write.enabled_stores.");
     }
