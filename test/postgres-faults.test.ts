@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -6,6 +8,7 @@ import { storeIn } from "../ledger/home.ts";
 import { PostgresStorage } from "../ledger/postgres/postgres-storage.ts";
 import { holding } from "../ledger/storage/storage.ts";
 import { PASSWORD } from "./support/cluster.ts";
+import { bearer, launch, tokenFor } from "./support/daemon.ts";
 import { entity, jsonl, TEAM } from "./support/graphs.ts";
 import { linkTo, machineOn, machines, withCluster } from "./support/postgres.ts";
 import { User } from "./support/program.ts";
@@ -100,15 +103,18 @@ test("servers under load outlast a crash and a restart of Postgres", async () =>
   }
 });
 
-test.for(["lose commit", "lose answer"])("a write is stored once after: %s", async (fault) => {
-  const { link, agent, machine, other } = await throughLink();
-  link.fault = fault;
-  const { structuredContent } = await create(agent, "Second");
-  expect(link.fault).toBeUndefined();
-  expect(structuredContent.entities).toHaveLength(1);
-  await create(agent, "Third");
-  await expectStoredOnce([machine, other], ["First", "Second", "Third"]);
-});
+test.for(["lose commit", "lose answer", "panic"])(
+  "a write is stored once after: %s",
+  async (fault) => {
+    const { link, agent, machine, other } = await throughLink();
+    link.fault = fault;
+    const { structuredContent } = await create(agent, "Second");
+    expect(link.fault).toBeUndefined();
+    expect(structuredContent.entities).toHaveLength(1);
+    await create(agent, "Third");
+    await expectStoredOnce([machine, other], ["First", "Second", "Third"]);
+  },
+);
 
 test("a lost commit that another machine has overtaken is reported as not stored", async () => {
   const { link, agent, machine, other } = await throughLink();
@@ -149,6 +155,42 @@ test("a server that starts while Postgres is down imports its file once that is 
   const { content } = await agent.call("read_graph").finally(() => shared.cluster.start());
   expect(content[0].text).toContain("cannot be reached");
   expect(await agent.graph()).toEqual(TEAM);
+});
+
+test("a daemon starts while Postgres is down, but not with a wrong URL", async () => {
+  const { url, all } = await machines(shared.cluster, 1);
+  const [machine] = all;
+  const token = await tokenFor(machine);
+  for (const [wrong, complaint] of [
+    [url.replace(PASSWORD, "other"), "password authentication failed"],
+    [url.replace(`:${PASSWORD}`, ""), "password"],
+    [`${url}x`, "does not exist"],
+    [`${url}?sslmode=verify-full`, "SSL"],
+  ]) {
+    await expect(launch(machineOn(wrong))).rejects.toThrow(complaint);
+  }
+
+  machine.env.MEMORY_FILE_PATH = machine.write("memory.jsonl", jsonl(TEAM));
+  await shared.cluster.stop("SIGINT");
+  const { origin, log } = await launch(machine);
+  const { rest, mcp } = bearer(origin, token);
+  expect((await rest("status").finally(() => shared.cluster.start())).status).toBe(503);
+  expect(log()).toContain("cannot be reached");
+  expect(await (await mcp()).graph()).toEqual(TEAM);
+});
+
+test("a standby is refused, and serves once it is promoted", async () => {
+  const { cluster } = shared;
+  const [machine] = (await machines(cluster, 1)).all;
+  await machine.ok("assert", "Dana", "Likes tea");
+  const [{ data_directory: folder }] = await cluster.asAdmin("SHOW data_directory");
+  await cluster.stop("SIGINT");
+  fs.writeFileSync(path.join(folder, "standby.signal"), "");
+  await cluster.start();
+  const { stderr } = await machine.run(["log"]);
+  await cluster.asAdmin("SELECT pg_promote()");
+  expect(stderr).toContain("is a standby");
+  expect(await machine.head()).toBe(1);
 });
 
 test("a read costs one round trip, and a write two", async () => {

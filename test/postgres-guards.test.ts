@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { storeIn } from "../ledger/home.ts";
 import { startUi } from "./support/browser.ts";
 import { ClientUser, memoryIn, npx, text } from "./support/clients.ts";
 import { inPostgres, PASSWORD, sqlInManual } from "./support/cluster.ts";
@@ -47,6 +48,33 @@ describe("Postgres itself", () => {
     await machine.ok("assert", "Dana", "Pin 4711");
     await machine.ok("erase", "--subject", "Dana", "--yes");
     expect(await machine.json("verify")).toMatchObject({ ok: true, entries: 2 });
+  });
+
+  test("loses one store, and no guard, to the documented removal", async () => {
+    const { url, old, fresh } = await filled();
+    await old.ok("--store", "team", "assert", "Dana", "Has a cat");
+    await inPostgres(url, sqlInManual("Removing a store"));
+    expect((await fresh.json("stores")).map(({ name }) => name)).toEqual(["default"]);
+    expect(await fresh.json("verify")).toMatchObject({ ok: true, entries: 5 });
+    const left = ["entries", "texts", "chunks"].map(
+      (table) => `SELECT store FROM claimbook.${table}`,
+    );
+    expect(await inPostgres(url, left.join(" UNION "))).toHaveLength(1);
+  });
+
+  test("is named by the environment where the URL leaves it out", async () => {
+    const { url, fresh } = await filled();
+    const { hostname: PGHOST, port: PGPORT, pathname } = new URL(url);
+    const PGDATABASE = pathname.slice(1);
+    Object.assign(fresh.env, {
+      PGHOST,
+      PGPORT,
+      PGDATABASE,
+      PGUSER: "agents",
+      PGPASSWORD: PASSWORD,
+    });
+    await machineOn("postgres:///", fresh).ok("log");
+    expect(fs.existsSync(storeIn(fresh.home, "default", url).file)).toBe(true);
   });
 
   test.for([

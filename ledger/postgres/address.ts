@@ -13,7 +13,11 @@ export function addressOf(url: string): string {
         "any of @ / ? # % inside a part as %40 %2F %3F %23 %25.",
     );
   }
-  const host = parsed.searchParams.get("host") ?? (parsed.hostname || "localhost");
-  const port = parsed.searchParams.get("port") ?? (parsed.port || "5432");
-  return `${host}:${port}/${parsed.pathname.slice(1) || parsed.username}`;
+  // As in pg, the environment fills in what the URL leaves out.
+  const { PGHOST, PGPORT, PGDATABASE, PGUSER } = process.env;
+  const { searchParams: query, hostname, pathname, username } = parsed;
+  const host = query.get("host") || hostname || PGHOST || "localhost";
+  const port = query.get("port") || parsed.port || PGPORT || "5432";
+  const database = pathname.slice(1) || PGDATABASE || query.get("user") || username || PGUSER;
+  return `${host}:${port}/${database ?? ""}`;
 }

@@ -153,12 +153,25 @@ export class Database {
     }
     const session = new Session(client, this.#explain);
     if (this.#prepared.has(client)) return session;
-    await session.send([{ text: SETTINGS }]).catch((error) => {
-      session.release();
+    await this.#prepare(session).catch((error) => {
+      session.discard();
       throw error;
     });
     this.#prepared.add(client);
     return session;
+  }
+
+  /** A standby may lag, so it would miss writes, and make a replica that has them look wrong. */
+  async #prepare(session: Session): Promise<void> {
+    const [, role] = await session.send([
+      { text: SETTINGS },
+      { text: "SELECT pg_is_in_recovery() AS standby" },
+    ]);
+    if (!role?.rows[0].standby) return;
+    throw new Failure(
+      "unavailable",
+      `Postgres at ${this.address} is a standby. Name the primary in CLAIMBOOK_DATABASE_URL.`,
+    );
   }
 
   readonly #explain = (cause: unknown): PostgresFailure => {

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { QueryConfig } from "pg";
 import { EMPTY_HEAD, type Head, parseRow, readingEntry } from "../chain.ts";
 import { chunksOf, type Entry, textsOf } from "../entry.ts";
-import { Failure, messageOf } from "../failure.ts";
+import { Failure } from "../failure.ts";
 import type { Hash } from "../hash.ts";
 import { type LedgerRecord, recordWith, sizeOf } from "../record.ts";
 import { FORMAT } from "../schema.ts";
@@ -19,6 +19,8 @@ const LEASE_MS = 120_000;
 /** How long it is tried to learn what became of a commit whose answer was lost. */
 const INQUIRY_MS = 3000;
 const INQUIRY_PAUSE_MS = 100;
+
+const LOST = "The connection to Postgres was lost in mid-write. Try again.";
 
 export interface LockTerms {
   readonly leaseMs?: number;
@@ -64,26 +66,24 @@ export class PostgresStorage implements Storage {
    */
   async settle(base: Head, records: readonly LedgerRecord[], cause: unknown): Promise<void> {
     if (!(cause instanceof PostgresFailure)) throw cause;
-    const notStored = (why: string): Failure =>
-      new Failure("unavailable", `Nothing was stored. ${why}`);
-    if (cause.refusal) throw notStored(cause.message);
-
+    // Even an error may follow a commit: a server that cannot sync its log sends one as it crashes.
     const deadline = performance.now() + INQUIRY_MS;
     while (!cause.isSilence && performance.now() < deadline) {
       const isStored = await holding(this.lock(base, { patienceMs: INQUIRY_MS }), async (lock) => {
         const next = lock.tail.records;
         if (next?.length !== 0) return next?.[0]?.hash === records[0]?.hash;
-        await lock.commit(records);
-        return true;
+        if (!cause.refusal) await lock.commit(records);
+        return !cause.refusal;
       }).catch(() => pause(INQUIRY_PAUSE_MS, undefined));
       if (isStored) return;
       if (isStored === false) {
-        throw notStored("The connection to Postgres was lost in mid-write. Try again.");
+        const why = cause.refusal ? cause.message : LOST;
+        throw new Failure("unavailable", `Nothing was stored. ${why}`);
       }
     }
     throw new Failure(
       "unavailable",
-      `${messageOf(cause)} It was lost in mid-write, so this write is stored either whole or not ` +
+      `${cause.message} It was lost in mid-write, so this write is stored either whole or not ` +
         "at all. Once Postgres is back, a read shows which.",
     );
   }

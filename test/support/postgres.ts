@@ -6,11 +6,15 @@ import { skipLoudly } from "./absent.ts";
 import { Cluster, inPostgres, serverPrograms } from "./cluster.ts";
 import { User } from "./program.ts";
 
-/** One cluster for a file's tests. Without Postgres they skip loudly, or fail in CI. */
+export function needPostgres(context) {
+  if (!serverPrograms()) skipLoudly(context, "Postgres' server is not installed");
+}
+
+/** One cluster for a file's tests. */
 export function withCluster() {
   const shared: { cluster?: Cluster } = {};
   beforeEach(async (context) => {
-    if (!serverPrograms()) skipLoudly(context, "Postgres' server is not installed");
+    needPostgres(context);
     // Only processes crash in these tests, and the system keeps what they wrote.
     shared.cluster ??= await Cluster.create("fsync=off");
   });
@@ -41,7 +45,13 @@ export function tamperInPostgres(url: string, sql: string) {
   );
 }
 
-type Fault = "lose commit" | "lose answer" | "silence";
+type Fault = "lose commit" | "lose answer" | "panic" | "silence";
+
+/** What a server sends as it crashes because its log cannot be synced. */
+function panic() {
+  const fields = Buffer.from("SPANIC\0C58030\0Mcould not fdatasync file\0\0");
+  return Buffer.concat([Buffer.from([69, 0, 0, 0, fields.length + 4]), fields]);
+}
 
 /** The network between a machine and the cluster, which can be made to fail. */
 export async function linkTo(url: string) {
@@ -69,6 +79,7 @@ export async function linkTo(url: string) {
       if (fault !== "lose commit") far.write(data);
       if (!fault) return;
       link.fault = undefined;
+      if (fault === "panic") near.write(panic());
       near.destroy();
       mended = link.onCut();
     });
