@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { anyCall } from "./faults/calls.ts";
-import { Campaign, OPERATIONS } from "./faults/campaign.ts";
+import { Campaign, clusterForCampaign, OPERATIONS } from "./faults/campaign.ts";
 import { Dice } from "./faults/dice.ts";
 import { World } from "./faults/world.ts";
 import { checkCalls, stdio } from "./faults/writes.ts";
 import { needPrograms } from "./support/absent.ts";
+import { needPostgres } from "./support/postgres.ts";
 import { scratchFolder } from "./support/program.ts";
 import { tamper } from "./support/sqlite.ts";
 
@@ -27,6 +28,20 @@ test("kills, a full disk, damage and a clock that steps back leave what the mode
   // Some kills came before the commit, and some between the commit and the reply.
   expect(new Set(Object.values(kills).flatMap(Object.keys)).size).toBe(2);
   expect(Object.values(full).flatMap(Object.keys)).toContain("refused");
+}, 600_000);
+
+test("kills and crashes of Postgres leave what the model expects", async (context) => {
+  needPostgres(context);
+  const cluster = await clusterForCampaign();
+  onTestFinished(() => cluster.remove());
+  const campaign = new Campaign(1, cluster);
+  await campaign.stepClock();
+  await campaign.kill(7);
+  await campaign.crash(7);
+  expect(campaign.failures).toEqual([]);
+  expect(Object.values(campaign.counts["crashes of Postgres"]).flatMap(Object.keys)).toContain(
+    "failed",
+  );
 }, 600_000);
 
 test("the check fails on a lost write, on half of one, and on a table that is out of step", async () => {
