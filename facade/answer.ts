@@ -1,6 +1,6 @@
 import type { Db } from "../ledger/db.ts";
 import { type Counts, type Graph, observationTexts, plainRelation } from "../ledger/graph.ts";
-import { Excerpt, type Room } from "./excerpt.ts";
+import { Excerpt, LEAST_ENTITY, type Room } from "./excerpt.ts";
 import type { Selection } from "./selection.ts";
 
 /** What a read returns: a graph, its JSON, and a notice if the graph is not all that was asked. */
@@ -24,14 +24,14 @@ const LEAST_RELATION = JSON.stringify({ from: "", to: "", relationType: "" }).le
 
 /** The reference's own answer if it fits the room, and otherwise an excerpt. */
 export function answer(db: Db, selection: Selection, room: Room, wording: Wording): Answer {
-  const whole = wholeWithin(db, selection, room);
+  const asked = selection.counts();
+  const whole = mayFit(asked, room) && wholeWithin(db, selection, room);
   if (whole) {
     for (const indent of [2, 0]) {
       const json = JSON.stringify(whole, null, indent);
       if (room.measure(json) <= room.size) return { graph: whole, json };
     }
   }
-  const asked = selection.counts();
   const reserved = Math.min(Math.max(room.size * NOTICE_SHARE, NOTICE_LEAST), NOTICE_MOST);
   const size = Math.max(room.size - reserved, room.size / 2);
   const excerpt = new Excerpt(db, selection, { ...room, size }, asked.entities);
@@ -51,18 +51,21 @@ export function answer(db: Db, selection: Selection, room: Room, wording: Wordin
   return { graph, json: JSON.stringify(graph), notice };
 }
 
+function mayFit({ entities, observations, relations }: Counts, room: Room): boolean {
+  const least = entities * LEAST_ENTITY + observations * 2 + relations * LEAST_RELATION;
+  return entities <= room.entities && least <= room.size;
+}
+
 /** Loads a selection, and gives up as soon as it is certain not to fit. */
 function wholeWithin(db: Db, selection: Selection, room: Room): Graph | undefined {
   const graph: Graph = { entities: [], relations: [] };
   let left = room.size;
   for (const row of selection.entities()) {
     const { name, entityType } = row;
-    left -= name.length + entityType.length + 40;
-    const isPastCaps =
-      graph.entities.length >= room.entities || row.observations > room.observationsPerEntity;
-    if (isPastCaps || left < row.relations * LEAST_RELATION) return undefined;
+    left -= name.length + entityType.length + LEAST_ENTITY;
+    if (left < 0 || row.observations > room.observationsPerEntity) return undefined;
     const observations: string[] = [];
-    for (const text of row.observations ? observationTexts(db, row.subject) : []) {
+    for (const text of observationTexts(db, row)) {
       left -= text.length + 2;
       if (left < 0) return undefined;
       observations.push(text);

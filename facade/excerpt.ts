@@ -8,8 +8,8 @@ import {
   observationAt,
   plainRelation,
   type RelationRow,
-  relationAt,
   relationsAmong,
+  relationsAt,
   relationsTouching,
 } from "../ledger/graph.ts";
 import type { Selection } from "./selection.ts";
@@ -33,8 +33,11 @@ const MOST_MISSES = 4;
 /** With less room than this, no more observations are read in the hope of a shorter one. */
 const NEARLY_FULL = 256;
 
+/** How far an entity may overdraw its credit, so that a usual observation is read only to be shown. */
+const OVERDRAFT = 128;
+
 const EMPTY_GRAPH = JSON.stringify({ entities: [], relations: [] });
-const EMPTY_ENTITY = JSON.stringify({ name: "", entityType: "", observations: [] });
+export const LEAST_ENTITY = JSON.stringify({ name: "", entityType: "", observations: [] }).length;
 
 interface Shown {
   readonly row: EntityRow;
@@ -63,20 +66,18 @@ export class Excerpt {
     this.#db = db;
     this.#room = room;
     this.#left = room.size - EMPTY_GRAPH.length;
-    this.#ranked = selection.ranked(
-      Math.min(Math.ceil(room.size / EMPTY_ENTITY.length), entityCount),
-    );
+    this.#ranked = selection.ranked(Math.min(Math.ceil(room.size / LEAST_ENTITY), entityCount));
 
     this.#addPinned(selection);
     this.#addEntities(ENTITIES_SHARE);
     const { matches } = selection;
     if (matches) this.#shareOut(({ subject }) => matched(db, matches.get(subject) ?? []));
-    this.#addRelations(relationsAmong(db, this.#names()), RELATIONS_SHARE);
+    this.#addRelations(this.#newestFirst(relationsAmong), RELATIONS_SHARE);
     this.#shareOut(({ subject }) => newestObservations(db, subject));
     this.#addEntities(1);
     const hasAllEntities = this.#entities.size === entityCount;
     this.#addRelations(
-      hasAllEntities ? selection.relations("DESC") : relationsTouching(db, this.#names(), "DESC"),
+      hasAllEntities ? selection.relations("DESC") : this.#newestFirst(relationsTouching),
       1,
     );
   }
@@ -101,8 +102,8 @@ export class Excerpt {
       .map(({ name }) => name);
   }
 
-  #names(): number[] {
-    return [...this.#entities.keys()];
+  #newestFirst(find: typeof relationsTouching): Iterable<RelationRow> {
+    return relationsAt(this.#db, find(this.#db, [...this.#entities.keys()]).reverse());
   }
 
   /** What an item adds to the JSON, with its comma. */
@@ -141,7 +142,7 @@ export class Excerpt {
     for (const { n, kind, subject } of selection.pinned()) {
       const row = rows.get(subject);
       const shown = row && this.#addEntity(row);
-      if (kind === Kind.relation) this.#addRelations([relationAt(this.#db, n)], 1);
+      if (kind === Kind.relation) this.#addRelations(relationsAt(this.#db, [n]), 1);
       if (kind === Kind.observation && shown)
         this.#addObservation(shown, observationAt(this.#db, n));
     }
@@ -170,7 +171,7 @@ export class Excerpt {
       (shown): Turn => ({ shown, rest: observationsOf(shown.row), credit: 0, misses: 0 }),
     );
     while (turns.length > 0) {
-      const part = Math.max(this.#left / turns.length, 32);
+      const part = Math.max(this.#left / turns.length - OVERDRAFT, 32);
       const waiting: Turn[] = [];
       for (const turn of turns) {
         turn.credit += part;
@@ -186,6 +187,7 @@ export class Excerpt {
   #spend(turn: Turn): "waits" | "done" | "full" {
     const { observations } = turn.shown;
     for (; observations.size < this.#room.observationsPerEntity; turn.next = undefined) {
+      if (turn.credit <= 0) return "waits";
       turn.next ??= turn.rest.next().value;
       if (!turn.next) break;
       const { n, text } = turn.next;
@@ -196,7 +198,7 @@ export class Excerpt {
         if (++turn.misses > MOST_MISSES) break;
         continue;
       }
-      if (cost > turn.credit) return "waits";
+      if (cost > turn.credit + OVERDRAFT) return "waits";
       turn.credit -= cost;
       this.#left -= cost;
       observations.set(n, text);

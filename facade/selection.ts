@@ -1,14 +1,14 @@
 import { type Claim, Kind, Status } from "../ledger/claim.ts";
-import { type Db, IN_LIST, list } from "../ledger/db.ts";
+import { type Db, EACH_LISTED, list } from "../ledger/db.ts";
 import {
   allEntities,
   allRelations,
   type Counts,
-  countRelationsTouching,
   type EntityRow,
   entitiesNamed,
   foremostNames,
   type RelationRow,
+  relationsAt,
   relationsTouching,
   totalsOf,
 } from "../ledger/graph.ts";
@@ -67,16 +67,15 @@ export function named(db: Db, names: readonly string[]): Selection {
   return around(db, entitiesNamed(db, ids));
 }
 
+/** As one piece of JSON, since a common word has many, and each row is dear to hand over. */
+const CLAIMS_SAYING = `SELECT json_group_array(json_array(n, kind, subject))
+  FROM ${EACH_LISTED} claim_rows INDEXED BY claims_by_content ON content = listed.value
+  WHERE kind <= ${Kind.observation} AND status = ${Status.ACTIVE}`;
+
 export function matching(db: Db, query: string): Selection {
   if (query === "") return around(db, [...allEntities(db)]);
   const texts = textsHolding(db, query);
-  // As one piece of JSON, since a common word has many, and each row is dear to hand over.
-  const claims = db.value(
-    `SELECT json_group_array(json_array(n, kind, subject))
-     FROM claim_rows INDEXED BY claims_by_content WHERE content ${IN_LIST}
-     AND kind IN (${Kind.entity}, ${Kind.observation}) AND status = ${Status.ACTIVE}`,
-    list(texts),
-  );
+  const claims = db.value(CLAIMS_SAYING, list(texts));
   const matches = new Map<number, number[]>();
   for (const [n, kind, subject] of JSON.parse(claims as string) as [number, Kind, number][]) {
     if (!matches.has(subject)) matches.set(subject, []);
@@ -89,13 +88,14 @@ export function matching(db: Db, query: string): Selection {
 /** These entities, and the relations with either end among them. */
 export function around(db: Db, entities: EntityRow[]): Selection {
   const names = entities.filter(({ relations }) => relations > 0).map(({ subject }) => subject);
+  const relations = relationsTouching(db, names);
   return {
     entities: () => entities,
-    relations: (order) => (names.length ? relationsTouching(db, names, order) : []),
+    relations: (order) => relationsAt(db, order === "DESC" ? relations.toReversed() : relations),
     counts: () => ({
       entities: entities.length,
       observations: entities.reduce((sum, { observations }) => sum + observations, 0),
-      relations: countRelationsTouching(db, names),
+      relations: relations.length,
     }),
     ranked: () => entities,
     pinned: () => [],

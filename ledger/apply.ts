@@ -1,4 +1,4 @@
-import { Kind, NO_SUBJECT, Status } from "./claim.ts";
+import { type Claim, Kind, NO_SUBJECT, Status } from "./claim.ts";
 import { firstId, nextId } from "./claim-id.ts";
 import { claimAt, lastClaim } from "./claims.ts";
 import type { Db } from "./db.ts";
@@ -17,12 +17,18 @@ export class Projection {
   readonly #heading: Heading;
   readonly #tally = new Tally();
   #originId: number | undefined;
-  #lastId: number | undefined;
+  #last: Pick<Claim, "n" | "id"> | undefined;
 
   constructor(db: Db, texts: Texts, heading: Heading) {
     this.#db = db;
     this.#texts = texts;
     this.#heading = heading;
+  }
+
+  /** The newest claim of the store, if it has any. */
+  get last(): Pick<Claim, "n" | "id"> | undefined {
+    this.#last ??= lastClaim(this.#db);
+    return this.#last;
   }
 
   apply(effect: Effect): void {
@@ -112,9 +118,11 @@ export class Projection {
     const subject = effect.subject ? this.#texts.idOf(effect.subject) : NO_SUBJECT;
     const content = this.#texts.idOf(effect.content);
     const object = effect.object ? this.#texts.idOf(effect.object) : null;
+    const id = this.#newId();
+    this.#last = { n: effect.claim, id };
     this.#db.run(
-      `INSERT INTO claim_rows VALUES (?, ?, ?, ${Status.ACTIVE}, ?, ?, ?, ?, ?)`,
-      [effect.claim, this.#newId(), kind, subject, content, object],
+      "INSERT INTO claim_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      [effect.claim, id, kind, Status.ACTIVE, subject, content, object],
       [this.#heading.seq, this.#origin()],
     );
     if (kind === Kind.entity) indexName(this.#db, subject);
@@ -184,11 +192,8 @@ export class Projection {
   }
 
   #newId(): number {
-    const previous = this.#lastId ?? lastClaim(this.#db)?.id;
     const { time, actor } = this.#heading;
-    this.#lastId =
-      previous === undefined ? firstId(sha256(time + JSON.stringify(actor))) : nextId(previous);
-    return this.#lastId;
+    return this.last ? nextId(this.last.id) : firstId(sha256(time + JSON.stringify(actor)));
   }
 
   #origin(): number {

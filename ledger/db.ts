@@ -60,7 +60,10 @@ export class Db {
 /** Matches a column against a JSON array that is bound as one value. */
 export const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
-/** The same, for a named parameter. */
+/** The same list as a table to join from, in its order. It spares `IN`'s temporary index. */
+export const EACH_LISTED = "json_each(?) listed CROSS JOIN";
+
+/** `IN_LIST`, for a named parameter. */
 export function among(parameter: string): string {
   return `IN (SELECT value FROM json_each(@${parameter}))`;
 }

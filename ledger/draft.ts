@@ -1,6 +1,6 @@
 import type { Projection } from "./apply.ts";
 import { type Claim, Kind, type KindName } from "./claim.ts";
-import { isCitedByOperator, lastClaim, viewOf } from "./claims.ts";
+import { isCitedByOperator, viewOf } from "./claims.ts";
 import type { Db } from "./db.ts";
 import type { Cited, Effect, Span, Turn } from "./effect.ts";
 import type { Heading, Ignored } from "./entry.ts";
@@ -29,7 +29,6 @@ export class Draft extends Lookup {
   readonly ignored: Ignored[] = [];
   readonly #projection: Projection;
   readonly #cited = new Set<number>();
-  #lastNumber: number | undefined;
 
   constructor(db: Db, texts: Texts, heading: Heading, projection: Projection) {
     super(db, texts);
@@ -51,13 +50,12 @@ export class Draft extends Lookup {
 
   /** The number that the next new claim will have. */
   get nextNumber(): number {
-    return (this.#lastNumber ?? lastClaim(this.db)?.n ?? 0) + 1;
+    return (this.#projection.last?.n ?? 0) + 1;
   }
 
   /** Makes a new claim, and returns its number. */
   assert({ kind, subject, content, object }: Statement, place: Place = {}): number {
     const claim = this.nextNumber;
-    this.#lastNumber = claim;
     this.#cited.add(claim);
     this.emit({
       op: "assert",

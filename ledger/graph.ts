@@ -1,6 +1,6 @@
 import { Kind, Status } from "./claim.ts";
 import { statusAt } from "./claims.ts";
-import { type Db, IN_LIST, LIMIT, list } from "./db.ts";
+import { type Db, EACH_LISTED, IN_LIST, LIMIT, list } from "./db.ts";
 
 // The active claims as the reference sees them: a graph of entities and relations.
 
@@ -50,22 +50,32 @@ export function textOf(column: string): string {
   return `(SELECT text FROM texts WHERE id = ${column})`;
 }
 
-const ENTITIES = `SELECT s.entity AS n, s.name AS subject, ${textOf("s.name")} AS name,
-  ${textOf("c.content")} AS entityType, s.observations, s.relations
-  FROM subjects s CROSS JOIN claim_rows c ON c.n = s.entity WHERE s.entity IS NOT NULL`;
+const ENTITY = `s.entity AS n, s.name AS subject, ${textOf("s.name")} AS name,
+  ${textOf("(SELECT content FROM claim_rows WHERE n = s.entity)")} AS entityType,
+  s.observations, s.relations`;
+const ENTITIES_NAMED = `SELECT ${ENTITY} FROM ${EACH_LISTED} subjects s ON s.name = listed.value
+  WHERE s.entity IS NOT NULL`;
 
 const OBSERVATIONS = `SELECT n, ${textOf("c.content")} AS text FROM claim_rows c`;
 const OF_ENTITY = `subject = ? AND status = ${Status.ACTIVE} AND kind = ${Kind.observation}`;
+const OBSERVATION_TEXTS = `SELECT ${textOf("c.content")} FROM claim_rows c
+  WHERE ${OF_ENTITY} ORDER BY n`;
+const OBSERVATIONS_BEFORE = `${OBSERVATIONS} WHERE ${OF_ENTITY} AND n < ? ORDER BY n DESC ${LIMIT}`;
 
-const RELATIONS = `SELECT n, ${textOf("c.subject")} AS "from", ${textOf("c.object")} AS "to",
-  ${textOf("c.content")} AS relationType FROM claim_rows c`;
+const RELATION = `n, ${textOf("c.subject")} AS "from", ${textOf("c.object")} AS "to",
+  ${textOf("c.content")} AS relationType`;
+const RELATIONS = `SELECT ${RELATION} FROM claim_rows c`;
+const RELATIONS_AT = `SELECT ${RELATION} FROM ${EACH_LISTED} claim_rows c ON n = listed.value`;
 const IS_RELATION = `status = ${Status.ACTIVE} AND kind = ${Kind.relation}`;
 
-/** The numbers of the active relations with either end in a list, which is bound twice. */
-const TOUCHING = `SELECT n FROM claim_rows INDEXED BY claims_by_subject
-    WHERE subject ${IN_LIST} AND status = ${Status.ACTIVE} AND kind = ${Kind.relation}
-  UNION SELECT n FROM claim_rows INDEXED BY claims_by_object
-    WHERE object ${IN_LIST} AND ${IS_RELATION}`;
+const [RELATIONS_FROM, RELATIONS_TO] = ["subject", "object"].map(
+  (end) => `SELECT n FROM ${EACH_LISTED} claim_rows INDEXED BY claims_by_${end}
+    ON ${end} = listed.value WHERE ${IS_RELATION}`,
+);
+const RELATIONS_TOUCHING = `${RELATIONS_FROM} UNION ALL ${RELATIONS_TO}`;
+
+/** So many rows are read at once, which is quicker than one by one. They are few enough to hold. */
+const PAGE = 64;
 
 export function plainRelation({ from, to, relationType }: Relation): Relation {
   return { from, to, relationType };
@@ -73,15 +83,18 @@ export function plainRelation({ from, to, relationType }: Relation): Relation {
 
 /** How much is active, and the last entry that changed it. */
 export function totalsOf(db: Db): Counts & { readonly changed: number } {
-  return db.row("SELECT * FROM totals") as Counts & { changed: number };
+  return (
+    db.row(`SELECT entities, observations, relations, changed FROM activity
+      ORDER BY entry DESC LIMIT 1`) ?? { entities: 0, observations: 0, relations: 0, changed: 0 }
+  );
 }
 
 export function allEntities(db: Db): Iterable<EntityRow> {
-  return db.each(`${ENTITIES} ORDER BY s.entity`);
+  return db.each(`SELECT ${ENTITY} FROM subjects s WHERE s.entity IS NOT NULL ORDER BY s.entity`);
 }
 
 export function entitiesNamed(db: Db, names: Iterable<number>): EntityRow[] {
-  return db.rows(`${ENTITIES} AND s.name ${IN_LIST} ORDER BY +s.entity`, list(names));
+  return db.rows<EntityRow>(ENTITIES_NAMED, list(new Set(names))).sort((a, b) => a.n - b.n);
 }
 
 /** The names of the entities that were touched last, or that have the most relations. */
@@ -98,18 +111,15 @@ export function observationsOf(db: Db, name: number): Iterable<ObservationRow> {
 }
 
 /** The same without their numbers, in half the time. */
-export function observationTexts(db: Db, name: number): Iterable<string> {
-  const sql = `SELECT ${textOf("c.content")} FROM claim_rows c WHERE ${OF_ENTITY} ORDER BY n`;
-  return db.eachValue(sql, name);
+export function observationTexts(db: Db, { subject, observations }: EntityRow): Iterable<string> {
+  if (observations === 0) return [];
+  return db[observations > PAGE ? "eachValue" : "values"]<string>(OBSERVATION_TEXTS, subject);
 }
 
 /** An entity's observations, newest first. It reads in pages, so many can be open at once. */
 export function* newestObservations(db: Db, name: number): Generator<ObservationRow> {
-  for (let before = Number.MAX_SAFE_INTEGER, size = 2; ; size = Math.min(size * 4, 64)) {
-    const page = db.rows<ObservationRow>(
-      `${OBSERVATIONS} WHERE ${OF_ENTITY} AND n < ? ORDER BY n DESC ${LIMIT}`,
-      [name, before, size],
-    );
+  for (let before = Number.MAX_SAFE_INTEGER, size = 2; ; size = Math.min(size * 4, PAGE)) {
+    const page = db.rows<ObservationRow>(OBSERVATIONS_BEFORE, name, before, size);
     yield* page;
     const last = page[size - 1];
     if (!last) return;
@@ -121,8 +131,10 @@ export function observationAt(db: Db, n: number): ObservationRow {
   return db.row(`${OBSERVATIONS} WHERE n = ?`, n) as ObservationRow;
 }
 
-export function relationAt(db: Db, n: number): RelationRow {
-  return db.row(`${RELATIONS} WHERE n = ?`, n) as RelationRow;
+export function* relationsAt(db: Db, numbers: readonly number[]): Generator<RelationRow> {
+  for (let at = 0; at < numbers.length; at += PAGE) {
+    yield* db.rows<RelationRow>(RELATIONS_AT, list(numbers.slice(at, at + PAGE)));
+  }
 }
 
 export function allRelations(db: Db, order: "ASC" | "DESC" = "ASC"): Iterable<RelationRow> {
@@ -131,29 +143,17 @@ export function allRelations(db: Db, order: "ASC" | "DESC" = "ASC"): Iterable<Re
   );
 }
 
-export function relationsTouching(
-  db: Db,
-  names: readonly number[],
-  order: "ASC" | "DESC" = "ASC",
-): Iterable<RelationRow> {
+/** The numbers of the active relations with either end among these names, oldest first. */
+export function relationsTouching(db: Db, names: readonly number[]): number[] {
+  if (names.length === 0) return [];
   const bound = list(names);
-  return db.each(`${RELATIONS} WHERE n IN (${TOUCHING}) ORDER BY n ${order}`, bound, bound);
+  return [...new Set(db.values<number>(RELATIONS_TOUCHING, bound, bound))].sort((a, b) => a - b);
 }
 
-export function countRelationsTouching(db: Db, names: readonly number[]): number {
+/** The same with both ends among them. */
+export function relationsAmong(db: Db, names: readonly number[]): number[] {
   const bound = list(names);
-  return db.count(`SELECT count(*) FROM (${TOUCHING})`, bound, bound);
-}
-
-/** The active relations with both ends among these names, newest first. */
-export function relationsAmong(db: Db, names: readonly number[]): Iterable<RelationRow> {
-  const bound = list(names);
-  return db.each(
-    `${RELATIONS} WHERE n IN (SELECT n FROM claim_rows INDEXED BY claims_by_subject
-       WHERE subject ${IN_LIST} AND status = ${Status.ACTIVE} AND kind = ${Kind.relation}
-       AND object ${IN_LIST}) ORDER BY n DESC`,
-    [bound, bound],
-  );
+  return db.values(`${RELATIONS_FROM} AND object ${IN_LIST} ORDER BY n`, bound, bound);
 }
 
 const WAS_ACTIVE = `c.entry <= @seq AND ${statusAt("@seq")} = ${Status.ACTIVE}`;

@@ -87,7 +87,6 @@ export const DERIVED_TABLES = {
   origin_counts: "entry",
   activity: "entry",
   subjects: "touched",
-  totals: "changed",
   trust: "entry",
   imports: "id",
   undone: "by",
@@ -164,14 +163,10 @@ CREATE INDEX entities_by_touch ON subjects (touched) WHERE entity IS NOT NULL;
 CREATE INDEX entities_by_relations ON subjects (relations) WHERE entity IS NOT NULL;
 
 CREATE TABLE activity (
-  entry INTEGER PRIMARY KEY, counts TEXT NOT NULL, first_names TEXT NOT NULL, names INTEGER NOT NULL
-);
-
-CREATE TABLE totals (
+  entry INTEGER PRIMARY KEY, counts TEXT NOT NULL, first_names TEXT NOT NULL, names INTEGER NOT NULL,
   entities INTEGER NOT NULL, observations INTEGER NOT NULL, relations INTEGER NOT NULL,
   changed INTEGER NOT NULL
 );
-INSERT INTO totals VALUES (0, 0, 0, 0);
 
 CREATE TABLE trust (
   scope TEXT, name TEXT, weight REAL NOT NULL, entry INTEGER NOT NULL, PRIMARY KEY (scope, name)

@@ -44,34 +44,36 @@ export function reindex(db: Db): void {
   indexWaitingTexts(db);
 }
 
+const HOLDS = "holds(texts.text, @lowered)";
+const WAITING = `SELECT id FROM texts WHERE id > (SELECT text FROM trigrams_reach) AND ${HOLDS}`;
+const MATCHED = `SELECT id FROM trigrams CROSS JOIN texts ON id = trigrams.rowid
+  WHERE trigrams MATCH @match AND ${HOLDS} UNION ALL ${WAITING}`;
+
 /** The ids of the texts that hold a query that is not empty, both taken in lower case. */
 export function textsHolding(db: Db, query: string): number[] {
   const lowered = query.toLowerCase();
-  const holding = (where: string, bound: unknown): number[] =>
-    db.values(`SELECT id FROM texts WHERE ${where} AND holds(text, ?)`, bound, lowered);
-  const reach = db.count("SELECT text FROM trigrams_reach");
-  const candidates = indexedCandidates(db, indexable(lowered), reach);
-  if (!candidates) return holding("id > ?", 0);
-  return holding(`id ${IN_LIST}`, candidates).concat(holding("id > ?", reach));
+  const characters = [...indexable(lowered)];
+  if (characters.length >= 3) {
+    const quoted = spreadTrigrams(characters).map((each) => `"${each.replaceAll('"', '""')}"`);
+    return db.values(MATCHED, { lowered, match: quoted.join(" ") });
+  }
+  const places = placesOf(db, characters.join(""));
+  if (!places) return db.values(`SELECT id FROM texts WHERE ${HOLDS}`, { lowered });
+  return db.values(
+    `SELECT id FROM texts WHERE id ${IN_LIST} AND ${HOLDS} UNION ALL ${WAITING}`,
+    list(places),
+    { lowered },
+  );
 }
 
-/** The indexed texts that may hold a query, as a list, unless reading them all would be quicker. */
-function indexedCandidates(db: Db, query: string, indexed: number): string | undefined {
-  const characters = [...query];
-  if (characters.length < 3) {
-    const most = Math.ceil(indexed * MOST_PLACES_PER_TEXT);
-    const places = db.values<number>(
-      `SELECT doc FROM trigram_places WHERE term >= ? AND term <= ? ${LIMIT}`,
-      [query, `${query}\u{10ffff}\u{10ffff}`, most + 1],
-    );
-    return places.length > most ? undefined : list(places);
-  }
-  return db.value(
-    "SELECT json_group_array(rowid) FROM trigrams WHERE trigrams MATCH ?",
-    spreadTrigrams(characters)
-      .map((trigram) => `"${trigram.replaceAll('"', '""')}"`)
-      .join(" "),
+/** The indexed texts with a trigram that starts so, unless reading them all would be quicker. */
+function placesOf(db: Db, start: string): number[] | undefined {
+  const most = Math.ceil(db.count("SELECT text FROM trigrams_reach") * MOST_PLACES_PER_TEXT);
+  const places = db.values<number>(
+    `SELECT doc FROM trigram_places WHERE term >= ? AND term <= ? ${LIMIT}`,
+    [start, `${start}\u{10ffff}\u{10ffff}`, most + 1],
   );
+  return places.length > most ? undefined : places;
 }
 
 /** Trigrams spread evenly over the query, from first to last. Every second one says enough. */

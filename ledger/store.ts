@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { headOf } from "./chain.ts";
 import type { Db } from "./db.ts";
 import {
   closeAsStore,
@@ -10,7 +9,7 @@ import {
   openStoreFile,
   publish,
 } from "./store-file.ts";
-import { dropNote, noteCommitted } from "./witness.ts";
+import { dropNote, Witness } from "./witness.ts";
 import { append, type Decide, type Request } from "./write.ts";
 
 /** How long to wait for another process's lock. A rebuild of the largest store takes less. */
@@ -33,12 +32,14 @@ export class Store {
   /** Called whenever the file is about to be used, which opens it again if it was closed. */
   onUse: (() => void) | undefined;
   readonly #options: FileOptions;
+  readonly #witness: Witness;
   #open: { readonly db: Db; readonly inode: number | undefined } | undefined;
 
   constructor(name: string, file: string, options: FileOptions = {}) {
     this.name = name;
     this.file = file;
     this.#options = options;
+    this.#witness = new Witness(file);
   }
 
   /** This machine's file alone, for work that appends no entry and need not see the latest. */
@@ -84,13 +85,13 @@ export class Store {
     const end = options.rehearse ? "ROLLBACK" : "COMMIT";
     return this.patiently(() => {
       const db = this.#db();
-      const [result, { seq }] = inTransaction(
+      const [result, seq] = inTransaction(
         db,
         "BEGIN IMMEDIATE",
         end,
-        () => [work(db), headOf(db)] as const,
+        () => [work(db), db.count("SELECT max(seq) FROM entries")] as const,
       );
-      if (!options.rehearse && !this.#options.isDisposable) noteCommitted(this.file, seq);
+      if (!options.rehearse && !this.#options.isDisposable) this.#witness.noteCommitted(seq);
       return result;
     });
   }
@@ -114,6 +115,7 @@ export class Store {
   }
 
   close(): void {
+    this.#witness.close();
     this.#open?.db.sqlite.close();
     if (this.#open) dropNote(this.file);
     this.#open = undefined;

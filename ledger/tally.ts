@@ -2,8 +2,11 @@ import { type Claim, isInGraph, Kind, NO_SUBJECT, SHOWN_KINDS, Status } from "./
 import { activeEntity } from "./claims.ts";
 import { type Db, list } from "./db.ts";
 import type { Effect } from "./effect.ts";
+import { totalsOf } from "./graph.ts";
 
-interface Counts {
+/** What an entry does to one name. */
+interface Change {
+  hasOtherEntity: boolean;
   observations: number;
   relations: number;
 }
@@ -20,7 +23,7 @@ export class Tally {
   readonly #activity: Activity = {};
   readonly #origins = new Map<number, number[]>();
   readonly #named = new Set<number>();
-  readonly #subjects = new Map<number, Counts>();
+  readonly #subjects = new Map<number, Change>();
   readonly #totals = { [Kind.entity]: 0, [Kind.observation]: 0, [Kind.relation]: 0 };
 
   /** Notes an effect for the log, which then need not read a large entry to describe it. */
@@ -37,19 +40,25 @@ export class Tally {
     this.#origins.set(origin, byStatus);
     if (status !== Status.ACTIVE || !isInGraph(kind)) return;
     this.#totals[kind] += change;
-    const counts = this.#countsOf(subject);
-    if (kind === Kind.observation) counts.observations += change;
+    const own = this.#changeOf(subject);
+    if (kind === Kind.entity) own.hasOtherEntity = true;
+    if (kind === Kind.observation) own.observations += change;
     if (object === null) return;
-    counts.relations += change;
-    if (object !== subject) this.#countsOf(object).relations += change;
+    own.relations += change;
+    if (object !== subject) this.#changeOf(object).relations += change;
   }
 
   write(db: Db, seq: number): void {
-    db.run("INSERT INTO activity VALUES (?, ?, ?, ?)", [
+    const [before, added] = [totalsOf(db), this.#totals];
+    db.run("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [
       seq,
       JSON.stringify(this.#activity),
       list([...this.#named].slice(0, NAMES_KEPT)),
       this.#named.size,
+      before.entities + added[Kind.entity],
+      before.observations + added[Kind.observation],
+      before.relations + added[Kind.relation],
+      this.#subjects.size > 0 ? seq : before.changed,
     ]);
     for (const [origin, byStatus] of this.#origins) {
       byStatus.forEach((claims, status) => {
@@ -60,30 +69,28 @@ export class Tally {
         );
       });
     }
-    if (this.#subjects.size === 0) return;
-    for (const [name, { observations, relations }] of this.#subjects) {
-      db.run(
-        `INSERT INTO subjects VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-           entity = excluded.entity, touched = excluded.touched,
-           observations = observations + excluded.observations,
-           relations = relations + excluded.relations`,
-        [name, activeEntity(db, name)?.n ?? null, observations, relations, seq],
-      );
-    }
-    const totals = this.#totals;
-    db.run(
-      `UPDATE totals SET entities = entities + ?, observations = observations + ?,
-         relations = relations + ?, changed = ?`,
-      [totals[Kind.entity], totals[Kind.observation], totals[Kind.relation], seq],
-    );
+    for (const [name, change] of this.#subjects) writeSubject(db, name, change, seq);
   }
 
-  #countsOf(name: number): Counts {
-    let counts = this.#subjects.get(name);
-    if (!counts) {
-      counts = { observations: 0, relations: 0 };
-      this.#subjects.set(name, counts);
+  #changeOf(name: number): Change {
+    let change = this.#subjects.get(name);
+    if (!change) {
+      change = { hasOtherEntity: false, observations: 0, relations: 0 };
+      this.#subjects.set(name, change);
     }
-    return counts;
+    return change;
   }
+}
+
+/** SQLite rewrites every index on a column that is set, so only what has changed is. */
+function writeSubject(db: Db, name: number, change: Change, seq: number): void {
+  const { hasOtherEntity, observations, relations } = change;
+  const entity = hasOtherEntity ? activeEntity(db, name)?.n : null;
+  db.run(
+    `INSERT INTO subjects VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+       ${hasOtherEntity ? "entity = excluded.entity," : ""}
+       ${relations ? "relations = relations + excluded.relations," : ""}
+       observations = observations + excluded.observations, touched = excluded.touched`,
+    [name, entity, observations, relations, seq],
+  );
 }

@@ -14,6 +14,8 @@ interface Known {
   stored: StoredText | undefined;
 }
 
+const BY_HASH = `SELECT id, typeof(text) = 'null' AS erased FROM texts WHERE ${HASH_IS}`;
+
 /** The store's texts, each kept once under its hash. An instance lasts for one entry at most. */
 export class Texts {
   readonly #db: Db;
@@ -69,10 +71,7 @@ export class Texts {
   }
 
   #stored(hash: Hash): StoredText | undefined {
-    const row = this.#db.row<{ id: number; erased: number }>(
-      `SELECT id, typeof(text) = 'null' AS erased FROM texts WHERE ${HASH_IS}`,
-      { hash },
-    );
+    const row = this.#db.row<{ id: number; erased: number }>(BY_HASH, { hash });
     if (!row) return undefined;
     this.#ids.set(hash, row.id);
     return { id: row.id, hash, erased: row.erased === 1 };

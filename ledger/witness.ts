@@ -14,28 +14,44 @@ interface Note {
 /** The same length every time, so that it is written in place: truncating a file can flush it. */
 const NOTE_BYTES = 128;
 
+const NO_FILE = "none";
+const { O_CREAT, O_WRONLY } = fs.constants;
+
 function inodeOf(file: string): string {
   const found = fs.statSync(file, { bigint: true, throwIfNoEntry: false });
-  return found?.size ? String(found.ino) : "none";
+  return found?.size ? String(found.ino) : NO_FILE;
 }
 
-/** It is not synced: a note that lags behind the ledger is still true. */
-export function noteCommitted(file: string, seq: number): void {
-  try {
-    const note = `${seq} ${inodeOf(file)} ${inodeOf(`${file}-wal`)}\n`;
-    const descriptor = fs.openSync(
-      `${file}-head`,
-      fs.constants.O_WRONLY | fs.constants.O_CREAT,
-      0o600,
-    );
+/** Keeps the note for one connection, during which neither file can be exchanged. */
+export class Witness {
+  readonly #file: string;
+  #open: { readonly descriptor: number; readonly inodes: string } | undefined;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** It is not synced: a note that lags behind the ledger is still true. */
+  noteCommitted(seq: number): void {
+    const file = this.#file;
     try {
+      this.#open ??= {
+        inodes: `${inodeOf(file)} ${inodeOf(`${file}-wal`)}`,
+        descriptor: fs.openSync(`${file}-head`, O_WRONLY | O_CREAT, 0o600),
+      };
+      const { descriptor, inodes } = this.#open;
       // Twice, so that a torn note is no note.
-      fs.writeSync(descriptor, note.repeat(2).padEnd(NOTE_BYTES));
-    } finally {
-      fs.closeSync(descriptor);
+      fs.writeSync(descriptor, `${seq} ${inodes}\n`.repeat(2).padEnd(NOTE_BYTES), 0);
+      // A transaction that wrote nothing may have left no log to name yet.
+      if (inodes.endsWith(NO_FILE)) this.close();
+    } catch {
+      // The entry is on disk, so its write must not be reported as failed.
     }
-  } catch {
-    // The entry is on disk, so its write must not be reported as failed.
+  }
+
+  close(): void {
+    if (this.#open) fs.closeSync(this.#open.descriptor);
+    this.#open = undefined;
   }
 }
 
@@ -54,7 +70,7 @@ export function lastCommitted(file: string): number {
   const note = noteBeside(file);
   if (!note) return 0;
   const [fileInode, logInode] = [inodeOf(file), inodeOf(`${file}-wal`)];
-  if (logInode === "none" || logInode !== note.logInode || fileInode === note.fileInode)
+  if (logInode === NO_FILE || logInode !== note.logInode || fileInode === note.fileInode)
     return note.seq;
   throw new Failure(
     "damaged",

@@ -30,7 +30,7 @@ export interface ClientInfo {
   readonly version: string;
 }
 
-/** Each open store holds three file descriptors and a page cache. */
+/** Each open store holds four file descriptors and a page cache. */
 const MOST_OPEN_STORES = 64;
 
 /** An entry never changes, so what a client can put into one is kept short. */

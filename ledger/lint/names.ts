@@ -3,7 +3,7 @@ import { Status } from "../claim.ts";
 import { printId } from "../claim-id.ts";
 import { activeObservations, claimAt, formerEntity, isCitedByOperator } from "../claims.ts";
 import type { Db } from "../db.ts";
-import { allEntities, type EntityRow, relationsTouching } from "../graph.ts";
+import { allEntities, type EntityRow, relationsAt, relationsTouching } from "../graph.ts";
 import { textById, textId } from "../texts.ts";
 import { counted } from "../wording.ts";
 import { creating, inTurn, observing, redirecting } from "./calls.ts";
@@ -71,7 +71,12 @@ function merge(db: Db, from: EntityRow, into: string, phrase: Phrase): string {
   return inTurn(
     observing(phrase, into, texts(false)),
     texts(true).map((text) => phrase("assert", "--", into, text)),
-    redirecting(phrase, [...relationsTouching(db, [from.subject])], from.name, into),
+    redirecting(
+      phrase,
+      [...relationsAt(db, relationsTouching(db, [from.subject]))],
+      from.name,
+      into,
+    ),
     phrase("retract", idOf(db, from.n)),
   );
 }
@@ -91,7 +96,7 @@ export function* missingEntities(db: Db, phrase: Phrase): Generator<Finding> {
   );
   for (const subject of missing) {
     const name = textById(db, subject);
-    const relations = [...relationsTouching(db, [subject])];
+    const relations = [...relationsAt(db, relationsTouching(db, [subject]))];
     const [first] = relations;
     if (!first) continue;
     const others =
