@@ -122,8 +122,8 @@ export class Projection {
     this.#last = { n: effect.claim, id };
     this.#db.run(
       "INSERT INTO claim_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      [effect.claim, id, kind, Status.ACTIVE, subject, content, object],
-      [this.#heading.seq, this.#origin()],
+      ...[effect.claim, id, kind, Status.ACTIVE, subject, content, object],
+      ...[this.#heading.seq, this.#origin()],
     );
     if (kind === Kind.entity) indexName(this.#db, subject);
     const { date = null } = this.#heading.context;
@@ -145,8 +145,8 @@ export class Projection {
     const { seq, actor, context } = this.#heading;
     this.#db.run(
       "INSERT INTO citations VALUES (?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
-      [claim, seq, this.#origin(), Number(actor.asserted_by === "operator"), line],
-      [context.type, span?.start, span?.end, span?.page],
+      ...[claim, seq, this.#origin(), Number(actor.asserted_by === "operator"), line],
+      ...[context.type, span?.start, span?.end, span?.page],
     );
     for (const label of labels ?? []) {
       this.#db.run(
