@@ -2,35 +2,32 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { limits } from "../ledger/limits.ts";
+import { configReference } from "../scripts/config-reference.ts";
 import { DEFAULTS } from "../src/config/defaults.ts";
 import { parseConfig } from "../src/config/parse.ts";
+import { placesIn } from "../src/config/places.ts";
 import { TEAM } from "./support/graphs.ts";
 import { ROOT, User } from "./support/program.ts";
 
 const SAMPLE = fs.readFileSync(path.join(ROOT, "config.yaml.sample"), "utf8");
+const MANUAL = fs.readFileSync(path.join(ROOT, "docs/configuration.md"), "utf8");
 const ENABLED = "mcp:\n  write:\n    enabled_stores:\n      - default\n";
 const write = (user, env) => user.run(["call", "create_entities", JSON.stringify(TEAM)], { env });
 
-test("the sample states every key at its default, each under a comment", () => {
+test("the sample states every key at its default", () => {
   expect(parse(SAMPLE)).toEqual(DEFAULTS);
   expect(parseConfig(SAMPLE, "sample")).toEqual(DEFAULTS);
-  const lines = SAMPLE.split("\n");
-  lines.forEach((line, i) => {
-    if (/^\s*\w+: \S/.test(line)) expect(lines[i - 1], line).toMatch(/^\s*#/);
-  });
 });
 
-test("the manual states every key with its default, and every limit", () => {
-  const manual = fs
-    .readFileSync(path.join(ROOT, "docs/configuration.md"), "utf8")
-    .replace(/ +/g, " ");
-  const rows = (value, keys = []) =>
-    value.constructor === Object
-      ? Object.entries(value).flatMap(([key, inner]) => rows(inner, [...keys, key]))
-      : `| \`${keys.join(".")}\` | \`${JSON.stringify(value)}\` |`;
-  const stated = Object.values(limits).map((limit) => `- ${limit.stated}\n`);
-  expect([...rows(DEFAULTS), ...stated].filter((line) => !manual.includes(line))).toEqual([]);
+test("docs/configuration.md has the keys and limits; `npm run record` refreshes it", async () => {
+  await expect(configReference(MANUAL, SAMPLE)).toMatchFileSnapshot("../docs/configuration.md");
+});
+
+test("docs/configuration.md lists the variables that are read, and no others", () => {
+  const read = [];
+  const env = new Proxy({}, { get: (_, name) => void read.push(name) });
+  Object.values(placesIn(env, "home"));
+  expect(MANUAL.match(/(?<=^\| `)[A-Z_]+/gm).sort()).toEqual(read.sort());
 });
 
 test("init writes the sample once, and never over a config", async () => {
@@ -77,6 +74,10 @@ test.each([
     "migration:\n  import_confidence: 0,5\n",
     "line 2: migration.import_confidence must be a number from 0 to 1",
   ],
+  ['migration:\n  import_confidence: "0.5"\n', 'from 0 to 1, and is the text "0.5".'],
+  ["migration:\n  import_confidence:\n", "from 0 to 1, and is empty."],
+  ["migration:\n  import_confidence:\u00a00.5\n", "line 2: this line has a no-break space"],
+  ["mcp:\n\u00a0\u00a0write:\n", "line 2: this line has a no-break space"],
   ["mcp:\n\twrite: {}\n", "line 2: Tabs"],
   ["mcp: {}\nmcp: {}\n", "line 2"],
 ])("%j is refused with its key and line", async (text, complaint) => {

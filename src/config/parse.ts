@@ -50,12 +50,20 @@ const schema: z.ZodType<Config> = section({
   }),
 });
 
+/** Text that is copied from a web page has these, and YAML does not take them for spaces. */
+const NO_BREAK_SPACE = /^[^#"'\n]*\u00a0/m;
+
 export function parseConfig(text: string, file: string): Config {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const problem = (offset: number, what: string): string =>
     `${file}, line ${lineCounter.linePos(offset).line}: ${what}.`;
 
+  const pasted = text.search(NO_BREAK_SPACE);
+  if (pasted >= 0) {
+    const hint = "this line has a no-break space. Type an ordinary space in its place";
+    throw new Failure("invalid", problem(pasted, hint));
+  }
   const [broken] = document.errors;
   if (broken) throw new Failure("invalid", problem(broken.pos[0], broken.message));
   let value: unknown;
@@ -67,17 +75,25 @@ export function parseConfig(text: string, file: string): Config {
     throw new Failure("invalid", problem(Math.max(text.search(/^[^#\n]*\*/m), 0), hint));
   }
 
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) => {
     const path = issue.path.filter((key) => typeof key === "string");
     const paths =
       issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...path, key]) : [path];
+    const complaint = issue.message + whatItIs(issue.input);
     return paths.map((keys) =>
-      problem(offsetOfKey(document, keys), `${keys.join(".") || "the file"} ${issue.message}`),
+      problem(offsetOfKey(document, keys), `${keys.join(".") || "the file"} ${complaint}`),
     );
   });
   throw new Failure("invalid", [...new Set(problems)].join("\n"));
+}
+
+/** `"0.5"` and `yes` look right, and are texts to YAML. A longer text speaks for itself. */
+function whatItIs(value: unknown): string {
+  if (value === null) return ", and is empty";
+  const isWord = typeof value === "string" && /^\S{0,20}$/.test(value);
+  return isWord ? `, and is the text ${JSON.stringify(value)}` : "";
 }
 
 function offsetOfKey(document: Document, path: readonly string[]): number {
