@@ -168,3 +168,15 @@ test.each([
 test("--mirror needs a file", async () => {
   expect(await new User().fails(2, "serve", "--mirror")).toContain("MEMORY_FILE_PATH");
 });
+
+test("a file that cannot be replaced is told to the agent, and written once it can be", async () => {
+  const { user, agent, soon } = await mirrored();
+  const [folder, away] = [`${user.folder}/repo`, `${user.folder}/away`];
+  fs.renameSync(folder, away);
+  await agent.ok("create_entities", { entities: [kim] });
+  await expect
+    .poll(async () => (await agent.graph()).notice, { timeout: 20_000 })
+    .toContain("It cannot be written (ENOENT)");
+  fs.mkdirSync(folder);
+  await soon({ ...TEAM, entities: [dana, acme, lee, kim] });
+});

@@ -5,6 +5,7 @@ import { Failure, messageOf } from "../../ledger/failure.ts";
 import { totalsOf } from "../../ledger/graph.ts";
 import { sha256 } from "../../ledger/hash.ts";
 import type { Store } from "../../ledger/store.ts";
+import { codeOf } from "../../ledger/store-file.ts";
 import { hasRecords, loadGraphFile, skippedIn } from "../graph-file.ts";
 import type { Importer } from "../import.ts";
 import { unreadLines } from "../memory-file.ts";
@@ -56,8 +57,11 @@ export class Mirror {
     try {
       problem = await this.#store.transact((db) => this.#syncLocked(db, mayWrite));
     } catch (error) {
-      // The file was read, but what it brought may not have been committed.
-      if (error instanceof Failure && error.code === "unavailable") this.#stamp = undefined;
+      if (error instanceof Failure && error.code === "unavailable") {
+        // What the file brought may not be committed, or the file not written. Both are tried again.
+        this.#stamp = undefined;
+        this.#changed = undefined;
+      }
       problem = `The memory file ${this.#path} is not in step. ${messageOf(error)} ${UNTIL_MENDED}`;
     }
     if (problem && problem !== this.#lastProblem) this.#tell(problem);
@@ -101,7 +105,13 @@ export class Mirror {
       this.#changed = undefined;
       return;
     }
-    writeFileAtomic.sync(this.#path, rendered.text, { mode: this.#stamp ? undefined : 0o600 });
+    try {
+      writeFileAtomic.sync(this.#path, rendered.text, { mode: this.#stamp ? undefined : 0o600 });
+    } catch (error) {
+      // On Windows this is routine: a file cannot be replaced while another program has it open.
+      // The message would name a new scratch file each time, and so be told each time.
+      throw new Failure("unavailable", `It cannot be written (${codeOf(error)}).`);
+    }
     setBookmark(db, this.#path, {
       file: sha256(rendered.text),
       damaged: false,
