@@ -3,11 +3,11 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { ClientUser, npx } from "./support/clients.ts";
 import { entity, jsonl, relation, store, TEAM } from "./support/graphs.ts";
 import { PROGRAM, User } from "./support/program.ts";
-import { HAS_TERMINAL, onTerminal } from "./support/terminal.ts";
+import { needTerminal, onTerminal } from "./support/terminal.ts";
 import { filesWithTraces, SECRET, utf16le } from "./support/traces.ts";
 
 const LEAK = `The key is ${SECRET}`;
@@ -242,16 +242,15 @@ test.for(["verify", "serve"])("%s finishes an erasure that was killed", async (c
   await expect.poll(() => traces(), { timeout: 20_000 }).toEqual([]);
 });
 
-describe.runIf(HAS_TERMINAL)("on a terminal", () => {
+describe("on a terminal", () => {
+  beforeEach(needTerminal);
   const erasing = (user, typed, answer) =>
-    onTerminal(
-      user,
-      ["erase", "--text"],
-      [
-        [/Text to erase/, typed],
-        [/for good\?/, answer],
+    onTerminal(user, ["erase", "--text"], {
+      answers: [
+        ["Text to erase", typed],
+        ["for good?", answer],
       ],
-    );
+    });
 
   test("the text is never shown, and nothing goes without a yes", async () => {
     const { user, traces } = await leaked();

@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
 import { entity, jsonl, manyEntities, relation, store, TEAM } from "./support/graphs.ts";
-import { needTerminal, onTerminal } from "./support/on-terminal.ts";
 import { execute, PROGRAM, User } from "./support/program.ts";
 import { observationsOf, observe, withTeam } from "./support/team.ts";
+import { needTerminal, onTerminal } from "./support/terminal.ts";
 
 const [DOWN, ENTER, INTERRUPT] = ["\u001b[B", "\r", "\u0003"];
 const HOSTILE = "\u001b]0;x\u0007\u009b2J\u202e\r\nforged";
