@@ -83,7 +83,8 @@ export class Stage {
 
   async close(): Promise<void> {
     await Promise.all(this.#clients.map((client) => client.close()));
-    fs.rmSync(this.#home, { recursive: true });
+    // Windows keeps a file for as long as a server that is ending has it open.
+    await fs.promises.rm(this.#home, { recursive: true, maxRetries: 5 });
   }
 
   async #connect(name: string, args: string[], env: Record<string, string>): Promise<Client> {

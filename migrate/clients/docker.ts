@@ -10,6 +10,9 @@ import { isFile } from "./paths.ts";
 
 const DIST = "/app/dist";
 
+/** PowerShell has no `<`, and its `>` may re-encode what passes through. */
+export const WHICH_SHELL: string = process.platform === "win32" ? " in cmd, not PowerShell" : "";
+
 interface Mount {
   readonly source: string;
   readonly target: string;
@@ -44,7 +47,7 @@ function copiedGraph(command: Command, volume: Mount | undefined, paths: string[
     const read = paths.map((path) => `cat ${path}`).join(" || ");
     throw new Failure(
       "blocked",
-      `Its graph is in ${where}. Copy it out, then run claimbook swap again:\n` +
+      `Its graph is in ${where}. Copy it out${WHICH_SHELL}, then run claimbook swap again:\n` +
         `  ${shell} "${read}" > "${file}"`,
     );
   }

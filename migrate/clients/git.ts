@@ -13,6 +13,8 @@ export function repositoryOf(folder: string): string | undefined {
 }
 
 /** No git, no repository and no match all print nothing, and all mean the same here. */
-function git(cwd: string, ...args: string[]): string | undefined {
-  return spawnSync("git", args, { cwd, encoding: "utf8" }).stdout?.trim() || undefined;
+function git(folder: string, ...args: string[]): string | undefined {
+  // Windows looks for a program in the working folder first, and a project may hold a git.exe.
+  const options = { cwd: dirname(process.execPath), encoding: "utf8" } as const;
+  return spawnSync("git", ["-C", folder, ...args], options).stdout?.trim() || undefined;
 }

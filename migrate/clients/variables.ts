@@ -12,7 +12,6 @@ const PATTERNS: Record<Syntax, RegExp> = {
 /** Fills in variables as a client would. One whose value cannot be known here stays as written. */
 export function expand(text: string, syntaxes: readonly Syntax[], project?: string): string {
   const values: Record<string, string | undefined> = {
-    ...process.env,
     userHome: homedir(),
     pathSeparator: sep,
     "/": sep,
@@ -22,8 +21,9 @@ export function expand(text: string, syntaxes: readonly Syntax[], project?: stri
     CLAUDE_PROJECT_DIR: project,
     PWD: project,
   };
+  // Windows finds a variable in any letter case, but only in `process.env` itself and not in a copy.
   const fill = (written: string, name: string, fallback: string | undefined): string =>
-    values[name] || fallback || written;
+    (name in values ? values : process.env)[name] || fallback || written;
   return syntaxes.reduce((filled, syntax) => filled.replace(PATTERNS[syntax], fill), text);
 }
 

@@ -65,7 +65,9 @@ export function placesIn(
 /** The store that a memory file gets: named after its folder and itself, and unique to its path. */
 export function storeNameFor(memoryFile: string): string {
   const { dir, name } = path.parse(memoryFile);
-  return `${slugOf(`${path.basename(dir)} ${name}`)}-${sha256(memoryFile).slice(0, 8)}`;
+  // On Windows one client says c:\ where another says C:\, and they must share a store.
+  const identity = process.platform === "win32" ? memoryFile.toLowerCase() : memoryFile;
+  return `${slugOf(`${path.basename(dir)} ${name}`)}-${sha256(identity).slice(0, 8)}`;
 }
 
 /** The store that was asked for, by the flag or by the memory file. */

@@ -3,7 +3,7 @@ import { Failure } from "../../ledger/failure.ts";
 import { totalsOf } from "../../ledger/graph.ts";
 import type { Store } from "../../ledger/store.ts";
 import type { Progress } from "../../ledger/verify.ts";
-import { counted } from "../../ledger/wording.ts";
+import { counted, shellWord } from "../../ledger/wording.ts";
 import { loadGraphFile } from "../../migrate/graph-file.ts";
 import { importGraph } from "../../migrate/import.ts";
 import { importerFor } from "../agent.ts";
@@ -57,6 +57,6 @@ async function bringGraph(change: Arrival, store: Store, progress?: Progress): P
   return [
     `Gone from the file since its last import, but still active here: ` +
       `${counted(vanished.length, "claim")}. To list them: ` +
-      `claimbook import --dry-run --store "${store.name}" "${file.source}"`,
+      `claimbook import --dry-run --store ${shellWord(store.name)} ${shellWord(file.source)}`,
   ];
 }

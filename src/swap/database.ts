@@ -16,13 +16,18 @@ export function noteOnCarrying({ home, database }: Places, isTracked: boolean): 
   if (!database) return undefined;
   const note = `The store is kept in ${whereStoresAre(home, database)}.`;
   if (!hasPassword(database)) return note;
-  if (!isTracked)
-    return `${note} The config gets its password, so only you will be able to read it.`;
-  throw new Failure(
-    "blocked",
-    `git tracks this config, so the password in ${DATABASE_URL} is not written into it. Move the ` +
-      "password from the URL to ~/.pgpass, and try again.",
-  );
+  const isWindows = process.platform === "win32";
+  if (isTracked) {
+    const passwordFile = isWindows ? "%APPDATA%\\postgresql\\pgpass.conf" : "~/.pgpass";
+    throw new Failure(
+      "blocked",
+      `git tracks this config, so the password in ${DATABASE_URL} is not written into it. Move ` +
+        `the password from the URL to ${passwordFile}, and try again.`,
+    );
+  }
+  // Windows has no file modes: a file is as private as its folder.
+  const readers = isWindows ? "keep its folder to yourself" : "only you will be able to read it";
+  return `${note} The config gets its password, so ${readers}.`;
 }
 
 /** An entry keeps its ledger: pointed at another, its agent would find its memory gone. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import { Failure } from "../../ledger/failure.ts";
 import { totalsOf } from "../../ledger/graph.ts";
 import { slugOf } from "../../ledger/home.ts";
+import { WHICH_SHELL } from "../../migrate/clients/docker.ts";
 import type { ClientEntry, Server } from "../../migrate/clients/entries.ts";
 import { type Graph, graphOf } from "../../migrate/clients/graph.ts";
 import { PACKAGE } from "../../migrate/clients/launch.ts";
@@ -37,7 +38,7 @@ export async function planUndo(entry: ClientEntry, served: Served): Promise<Depa
 
   const found = graphIfKnown({ ...entry, server: old }, file);
   if (found?.copyBack) {
-    const note = `Then copy the graph back into Docker:\n  ${found.copyBack}`;
+    const note = `Then copy the graph back into Docker${WHICH_SHELL}:\n  ${found.copyBack}`;
     return { ...departure, graph: file, notes: [note] };
   }
   if (found?.direct && realPath(found.file ?? "") === realPath(file)) {

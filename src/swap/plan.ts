@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { whereStoresAre } from "../../ledger/home.ts";
+import { shellWord } from "../../ledger/wording.ts";
 import { type ClientEntry, overrideOf } from "../../migrate/clients/entries.ts";
 import { isTracked } from "../../migrate/clients/git.ts";
 import { type Graph, graphOf } from "../../migrate/clients/graph.ts";
@@ -88,7 +89,7 @@ async function planSwap(
     ...(found.others ?? []).map(
       (other) =>
         "There is another graph, which this entry does not use. To merge it in: " +
-        `claimbook import --store "${store}" "${other}"`,
+        `claimbook import --store ${shellWord(store)} ${shellWord(other)}`,
     ),
     !fs.existsSync(graph) && "There is no graph file yet, so there is nothing to import.",
     mirror && "git tracks the graph file, so --mirror keeps it in step with the store.",
