@@ -1,30 +1,80 @@
-import path from "node:path";
-import type { Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
+import type { z } from "zod";
+import type { commands, questions } from "../src/web/api.ts";
 import { launchChromium, startUi } from "../test/support/browser.ts";
-import { figure, inScratch, median, printMarkdown, timed } from "./measure.ts";
-import { claimbook, command, PROGRAM, start, writeGraphFile } from "./servers.ts";
-import { Workload } from "./workload.ts";
+import { median, timed } from "./measure.ts";
+import { claimbook, PROGRAM } from "./servers.ts";
+import { printWorstCases, type Specimen } from "./worst-cases.ts";
 
-const RUNS = 3;
-const AGENT_ROUNDS = 200;
+const QUESTION_RUNS = 3;
 const PATIENCE_MS = 10 * 60 * 1000;
+
+type Calls = typeof questions & typeof commands;
+type Request = { [Name in keyof Calls]: [Name, z.input<Calls[Name]["input"]>] }[keyof Calls];
+
+export function questionsOn(specimen: Specimen): Record<string, Request> {
+  const { name, observation: id, head, rareWord, commonWord, character } = specimen;
+  return {
+    pulse: ["pulse", {}],
+    stats: ["stats", {}],
+    timeline: ["timeline", {}],
+    feed: ["feed", {}],
+    "feed, an entity's": ["feed", { subject: name }],
+    "feed, nobody's": ["feed", { by: "nobody" }],
+    "entry, an import": ["entry", { seq: 1 }],
+    "entry, the last": ["entry", { seq: head }],
+    payload: ["payload", { seq: 1, id }],
+    "claims, a rare word": ["claims", { text: rareWord }],
+    "claims, a common word": ["claims", { text: commonWord }],
+    "claims, one character and none passes": ["claims", { text: character, minConfidence: 1 }],
+    "claims, an entity's": ["claims", { subject: name, kinds: ["relation"] }],
+    entity: ["entity", { name }],
+    text: ["text", { id }],
+    why: ["why", { id }],
+    evidence: ["evidence", { id, seq: 1 }],
+    graph: ["graph", {}],
+    "graph, an entity's": ["graph", { name, expanded: [name] }],
+    "graph, a common word, earlier": ["graph", { text: commonWord, asOf: head - 1 }],
+    conflicts: ["conflicts", {}],
+    parties: ["parties", {}],
+  };
+}
+
+/** In an order in which each finds something to do. */
+export function changesOn({ name, observation: id, head }: Specimen): Record<string, Request> {
+  return {
+    assert: ["assert", { subject: name, text: "Was measured" }],
+    undoPreview: ["undoPreview", { seq: head + 1 }],
+    undo: ["undo", { seq: head + 1 }],
+    retract: ["retract", { id }],
+    reinstate: ["reinstate", { id }],
+    supersede: ["supersede", { id, text: "Was corrected" }],
+    trust: ["trust", { scope: "asserter", name: "import", weight: 2 }],
+    erasePreview: ["erasePreview", { target: { id } }],
+  };
+}
+
+export async function send(address: string, [name, input]: Request): Promise<void> {
+  const url = `${address.replace("/?", `/api/${name}?`)}&store=default`;
+  const response = await fetch(url, { method: "POST", body: JSON.stringify(input) });
+  const answer = await response.text();
+  if (!response.ok) throw new Error(`${name}: ${answer}`);
+}
 
 /** A view's address, and what is on the page once it is ready. */
 type View = readonly [address: string, ready: string];
 
-function viewsOf(workload: Workload, id: string): Record<string, View> {
-  const name = encodeURIComponent(workload.name());
+function viewsOf({ name, observation, commonWord, character }: Specimen): Record<string, View> {
+  const [entity, word, letter] = [name, commonWord, character].map(encodeURIComponent);
   return {
     Activity: ["activity", "main:has(.chart) .entry"],
     "an import's entry": ["entry?seq=1", "main:has(.effects) .verbatim"],
     Memories: ["memories", ".claim"],
-    "Memories, a rare word": [`memories?q=${workload.rareWord()}`, ".claim, .nothing"],
-    "Memories, one letter": ["memories?q=e", ".claim"],
-    "Memories, a filter that nothing passes": ["memories?confidence=certain", ".nothing"],
-    "an entity": [`entity?name=${name}`, ".claim"],
-    "a claim": [`claim?id=${id}`, ".verbatim mark"],
+    "Memories, one character": [`memories?q=${letter}`, ".claim"],
+    "an entity": [`entity?name=${entity}`, ".claim"],
+    "a claim": [`claim?id=${observation}`, ".verbatim mark"],
     Graph: ["graph", ".canvas"],
-    "Graph, a common word, earlier": ["graph?q=budget&at=2", ".canvas"],
+    "Graph, a common word, earlier": [`graph?q=${word}&at=2`, ".canvas, .nothing"],
     Review: ["review", ".conflict, .nothing, main .notice"],
     Trust: ["review?tab=trust", ".party"],
   };
@@ -44,66 +94,56 @@ async function load(page: Page, origin: string, [address, ready]: View): Promise
   return Number(await time.jsonValue());
 }
 
-/** Times each view of the audit page in Chromium, on an import that an agent has used. */
-export function benchPage(size: number, seed: number): Promise<void> {
-  return inScratch(async (home) => {
-    const workload = new Workload(size, seed);
-    const file = path.join(home, "graph.jsonl");
-    writeGraphFile(file, workload.graph);
-    command(home, "import", file);
-    const server = await start(claimbook, home);
-    for (let round = 0; round < AGENT_ROUNDS; round++) {
-      for (const call of workload.round(round)) await server.call(call);
+async function timeViews(browser: Browser, address: string, specimen: Specimen) {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  const times = new Map<string, number>();
+  const empty: View = ["activity?store=empty", ".copyable"];
+  await load(page, address, empty);
+  times.set("an empty store's page", await load(page, address, empty));
+
+  // The first visit sets verify and the search for conflicts going, and Review adds lint.
+  const checking = await timed(async () => {
+    times.set("the first visit", await load(page, address, ["", "main:has(.chart) .entry"]));
+    await load(page, address, ["verify", ".verdict"]);
+    await load(page, address, ["review?tab=lint", ".finding, .nothing"]);
+    await load(page, address, ["review", ".conflict, .nothing"]);
+    await page.locator("main .notice").waitFor({ state: "detached" });
+  });
+  times.set("verify, lint and conflicts behind it", checking);
+  for (const [row, view] of Object.entries(viewsOf(specimen))) {
+    times.set(row, await load(page, address, view));
+  }
+  await page.close();
+  return times;
+}
+
+async function timeRoutes(address: string, specimen: Specimen) {
+  const times = new Map<string, number>();
+  const timeEach = async (requests: Record<string, Request>, count: number): Promise<void> => {
+    for (const [row, request] of Object.entries(requests)) {
+      const runs: number[] = [];
+      while (runs.length < count) runs.push(await timed(() => send(address, request)));
+      times.set(row, median(runs));
     }
-    await server.close();
-    const [{ id }] = JSON.parse(
-      command(home, "query", "--json", "--subject", workload.name(), "--by", "import"),
-    );
-    const views = Object.entries(viewsOf(workload, id));
+  };
+  await timeEach(questionsOn(specimen), QUESTION_RUNS);
+  await timeEach(changesOn(specimen), 1);
+  return times;
+}
 
-    const browser = await launchChromium();
-    const ui = await startUi(PROGRAM, claimbook.env(home));
+/** Times each view of the audit page in Chromium, and then each of its routes. */
+export async function benchPage(size: number, seed: number): Promise<void> {
+  const browser = await launchChromium();
+  await printWorstCases(size, seed, async (specimen) => {
+    const ui = await startUi(PROGRAM, claimbook.env(specimen.home));
     try {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(PATIENCE_MS);
-      const loadAll = async (): Promise<number[]> => {
-        const times: number[] = [];
-        for (const [, view] of views) times.push(await load(page, ui.address, view));
-        return times;
+      return {
+        "The page's views, each from a blank tab": await timeViews(browser, ui.address, specimen),
+        "The page's routes": await timeRoutes(ui.address, specimen),
       };
-      const bare = () => load(page, ui.address, ["activity?store=empty", ".copyable"]);
-      await bare();
-
-      // The first visit sets verify and the search for conflicts going, and Review adds lint.
-      let first: number[] = [];
-      const checking = await timed(async () => {
-        first = await loadAll();
-        await load(page, ui.address, ["verify", ".verdict"]);
-        await load(page, ui.address, ["review?tab=lint", ".finding, .nothing"]);
-        await load(page, ui.address, ["review", ".conflict, .nothing"]);
-        await page.locator("main .notice").waitFor({ state: "detached" });
-      });
-      const [later, bares]: [number[][], number[]] = [[], []];
-      while (later.length < RUNS) {
-        later.push(await loadAll());
-        bares.push(await bare());
-      }
-
-      printMarkdown(
-        `The audit page at ${figure(size)} observations, each view from a blank tab`,
-        ["view", "first visit, ms", "later, ms", "÷ an empty store's page"],
-        views.map(([name], index) => {
-          const time = median(later.map((times) => times[index] ?? Number.NaN));
-          const ratio = `${figure(time / median(bares))}×`;
-          return [name, figure(first[index] ?? Number.NaN), figure(time), ratio];
-        }),
-      );
-      console.log(
-        `\nThe first visits, verify, lint and conflicts all ended in ${figure(checking)} ms.`,
-      );
     } finally {
-      await browser.close();
       await ui.stop();
     }
-  });
+  }).finally(() => browser.close());
 }
