@@ -14,7 +14,7 @@ import { entriesOfStretch, entriesOfUndo, undo } from "../ledger/operator/undo.t
 import { Store } from "../ledger/store.ts";
 import { verify } from "../ledger/verify.ts";
 import { exportJson } from "../migrate/export.ts";
-import { operatorRequest } from "../src/cli/operator.ts";
+import { operatorRequest } from "../src/operator.ts";
 import { Model } from "./support/facts.ts";
 import { scratchFolder } from "./support/program.ts";
 

@@ -11,8 +11,8 @@ import { Failure } from "../../ledger/failure.ts";
 import type { Store } from "../../ledger/store.ts";
 import { shellWord } from "../../ledger/wording.ts";
 import type { Places } from "../config/places.ts";
+import { operatorRequest } from "../operator.ts";
 import { finishErasure } from "./finish-erasure.ts";
-import { operatorRequest } from "./operator.ts";
 
 /** The steps of one erasure, for the command and the audit page, which ask the operator between them. */
 export interface Eraser {

@@ -17,7 +17,7 @@ function pastable(word: string): string {
 }
 
 /** Words commands for the store in hand. In another store, an entry's number means another entry. */
-export function phraseFor(cli: Cli, { name }: Pick<Store, "name">): Phrase {
+export function phraseFor(cli: Pick<Cli, "options">, { name }: Pick<Store, "name">): Phrase {
   const isImplied = name === DEFAULT_STORE && cli.options.store === undefined;
   const flag = isImplied ? [] : [`--store=${name}`];
   return (...args) => ["claimbook", ...flag, ...args].map(pastable).join(" ");

@@ -1,20 +1,9 @@
 import { clipped } from "../../ledger/audit/clip.ts";
-import { type ClaimView, claimById, viewOf } from "../../ledger/claims.ts";
-import type { Draft } from "../../ledger/draft.ts";
+import type { ClaimView } from "../../ledger/claims.ts";
 import type { Target } from "../../ledger/erase/erase.ts";
 import { Failure } from "../../ledger/failure.ts";
-import {
-  assertObservation,
-  retractClaim,
-  settleConflict,
-  supersedeClaim,
-} from "../../ledger/operator/decisions.ts";
-import { reinstateClaim } from "../../ledger/operator/reinstate.ts";
-import { setTrust } from "../../ledger/operator/trust-rules.ts";
-import { entriesOfUndo, undo } from "../../ledger/operator/undo.ts";
-import { UNKNOWN_TYPE } from "../../ledger/statement.ts";
-import type { Store } from "../../ledger/store.ts";
-import type { TrustScope } from "../../ledger/trust.ts";
+import { entriesOfUndo } from "../../ledger/operator/undo.ts";
+import type { Store, WriteOptions } from "../../ledger/store.ts";
 import {
   adviceAfterErasure,
   describeElsewhere,
@@ -23,12 +12,10 @@ import {
   secretTarget,
 } from "../cli/erasure.ts";
 import { finishErasure } from "../cli/finish-erasure.ts";
-import { act, operatorRequest, type Typed } from "../cli/operator.ts";
 import { findPlaces } from "../config/places.ts";
+import { type Done, operator, type Typed } from "../operator.ts";
 
-// The operator's writes, each recorded just as the command of the same name records it.
-
-type Asked<Fields> = Fields & { reason?: string };
+// The operator's writes, with as much of each result as the page shows.
 
 const MOST_PREVIEWED = 50;
 
@@ -43,23 +30,21 @@ async function existing(store: Store): Promise<Store> {
   throw new Failure("not_found", `There is no store "${store.name}".`);
 }
 
-async function write<Result>(
-  store: Store,
-  action: string,
-  typed: Typed,
-  decide: (draft: Draft) => Result,
-) {
-  const { entry, result } = await act(
-    await existing(store),
-    operatorRequest(action, typed),
-    decide,
-  );
-  return { seq: entry.seq, summary: entry.summary, result };
+function action<Asked, Result>(write: (store: Store, asked: Asked) => Promise<Done<Result>>) {
+  return async (store: Store, asked: Asked) => {
+    const { entry, result } = await write(await existing(store), asked);
+    return { seq: entry.seq, summary: entry.summary, result };
+  };
+}
+
+function undo(store: Store, { seq, reason }: Typed<{ seq: number }>, options?: WriteOptions) {
+  const typed = { seq: String(seq), reason };
+  return operator.undo(store, typed, (db) => entriesOfUndo(db, seq), options);
 }
 
 async function eraser(
   store: Store,
-  { target, reason }: Asked<{ target: Target }>,
+  { target, reason }: Typed<{ target: Target }>,
 ): Promise<Eraser> {
   const checked = "text" in target ? secretTarget(target.text) : target;
   await finishErasure(await existing(store));
@@ -67,53 +52,20 @@ async function eraser(
 }
 
 export const actions = {
-  assert: (store: Store, typed: Asked<{ subject: string; text: string }>) =>
-    write(store, "assert", typed, (draft) => {
-      assertObservation(draft, typed.subject, typed.text, UNKNOWN_TYPE);
-    }),
+  assert: action(operator.assert),
+  retract: action(operator.retract),
+  reinstate: action(operator.reinstate),
+  supersede: action(operator.supersede),
+  settle: action(operator.settle),
+  trust: action(operator.trust),
+  undo: action(undo),
 
-  retract: (store: Store, typed: Asked<{ id: string }>) =>
-    write(store, "retract", typed, (draft) => retractClaim(draft, claimById(draft.db, typed.id))),
-
-  reinstate: (store: Store, typed: Asked<{ id: string }>) =>
-    write(store, "reinstate", typed, (draft) =>
-      reinstateClaim(draft, claimById(draft.db, typed.id)),
-    ),
-
-  supersede: (store: Store, typed: Asked<{ id: string; text: string }>) =>
-    write(store, "supersede", typed, (draft) => {
-      const n = supersedeClaim(draft, claimById(draft.db, typed.id), typed.text);
-      return viewOf(draft.db, n).id;
-    }),
-
-  settle: (store: Store, typed: { one: string; other: string; keep: string }) =>
-    write(store, "review", typed, (draft) => {
-      const claim = (id: string) => claimById(draft.db, id);
-      const kept = typed.keep === "both" ? undefined : claim(typed.keep);
-      settleConflict(draft, claim(typed.one), claim(typed.other), kept);
-    }),
-
-  trust: (store: Store, rule: { scope: TrustScope; name: string; weight: number | null }) => {
-    const { scope, name, weight } = rule;
-    const typed = { [scope]: name, weight: String(weight ?? "default") };
-    return write(store, "trust", typed, (draft) => setTrust(draft, scope, name, weight));
+  async undoPreview(store: Store, asked: { seq: number }) {
+    const { entry, result, changes, total } = await undo(store, asked, { rehearse: true });
+    return { entries: result.length, summary: entry.summary, changes: previewed(changes), total };
   },
 
-  undo: (store: Store, { seq, reason }: Asked<{ seq: number }>) =>
-    write(store, "undo", { seq: String(seq), reason }, (draft) =>
-      undo(draft, entriesOfUndo(draft.db, seq)),
-    ),
-
-  async undoPreview(store: Store, { seq }: { seq: number }) {
-    const entries = await store.read((db) => entriesOfUndo(db, seq));
-    const request = operatorRequest("undo", {});
-    const { entry, changes, total } = await act(store, request, (draft) => undo(draft, entries), {
-      rehearse: true,
-    });
-    return { entries: entries.length, summary: entry.summary, changes: previewed(changes), total };
-  },
-
-  async erasePreview(store: Store, asked: Asked<{ target: Target }>) {
+  async erasePreview(store: Store, asked: Typed<{ target: Target }>) {
     const steps = await eraser(store, asked);
     const { claims, payloads, retracted, texts, documents } = await steps
       .preview()
@@ -132,7 +84,7 @@ export const actions = {
     };
   },
 
-  async erase(store: Store, asked: Asked<{ target: Target }>) {
+  async erase(store: Store, asked: Typed<{ target: Target }>) {
     const steps = await eraser(store, asked);
     const { seq, claims, payloads } = await steps.carryOut();
     const left = describeElsewhere(await steps.elsewhere());

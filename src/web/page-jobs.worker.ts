@@ -5,7 +5,6 @@ import { storeIn } from "../../ledger/home.ts";
 import { lint } from "../../ledger/lint/lint.ts";
 import type { Store } from "../../ledger/store.ts";
 import { verify } from "../../ledger/verify.ts";
-import { Cli } from "../cli/cli.ts";
 import { finishErasure } from "../cli/finish-erasure.ts";
 import { phraseFor } from "../cli/phrase.ts";
 import { findPlaces } from "../config/places.ts";
@@ -22,7 +21,7 @@ const jobs = {
   disputes: (store: Store, subjects: readonly number[]) =>
     store.read((db) => subjects.map((subject) => pairsAbout(db, subject))),
   lint: (store: Store, _?: undefined) =>
-    store.read((db) => lint(db, phraseFor(new Cli({ store: store.name }), store))),
+    store.read((db) => lint(db, phraseFor({ options: { store: store.name } }, store))),
   async verify(store: Store, _?: undefined) {
     const head = await verify(store);
     await finishErasure(store);

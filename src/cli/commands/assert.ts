@@ -1,14 +1,9 @@
-import { viewOf } from "../../../ledger/claims.ts";
-import { assertObservation } from "../../../ledger/operator/decisions.ts";
-import { UNKNOWN_TYPE } from "../../../ledger/statement.ts";
+import { operator, type Typed } from "../../operator.ts";
 import type { Cli } from "../cli.ts";
-import { act, operatorRequest, report } from "../operator.ts";
+import { report } from "../report.ts";
 import { warn } from "../terminal.ts";
 
-interface Options {
-  readonly type?: string;
-  readonly reason?: string;
-}
+type Options = Typed<{ type?: string }>;
 
 export async function run(
   cli: Cli,
@@ -16,10 +11,7 @@ export async function run(
   text: string,
   options: Options,
 ): Promise<void> {
-  const request = operatorRequest("assert", { subject, text, ...options });
-  const done = await act(await cli.store(), request, (draft) =>
-    viewOf(draft.db, assertObservation(draft, subject, text, options.type ?? UNKNOWN_TYPE)),
-  );
+  const done = await operator.assert(await cli.store(), { subject, text, ...options });
   report(cli, done, done.result);
   if (done.total === 0)
     warn(`Claim ${done.result.id} said so already, and now has your citation too.`);

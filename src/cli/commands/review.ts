@@ -3,74 +3,53 @@ import type { Conflict } from "../../../ledger/audit/conflicts.ts";
 import { Status } from "../../../ledger/claim.ts";
 import { claimById } from "../../../ledger/claims.ts";
 import { Failure } from "../../../ledger/failure.ts";
-import { settleConflict } from "../../../ledger/operator/decisions.ts";
 import type { Store } from "../../../ledger/store.ts";
 import { counted } from "../../../ledger/wording.ts";
+import { operator, type Typed } from "../../operator.ts";
 import type { Cli } from "../cli.ts";
 import { claimText, localTime } from "../columns.ts";
-import { act, operatorRequest, report } from "../operator.ts";
+import { report } from "../report.ts";
 import { escaped, warn } from "../terminal.ts";
 import { conflictsIn, listConflicts } from "./conflicts.ts";
 
-interface Options {
-  readonly keep?: string;
-  readonly reason?: string;
-}
+type Options = Typed<{ keep?: string }>;
 
 export async function run(cli: Cli, ids: readonly string[], options: Options): Promise<void> {
   const [one, other] = ids;
-  if (one !== undefined && other !== undefined && ids.length === 2 && options.keep !== undefined) {
-    return settle(cli, await cli.existingStore(), [one, other], options);
+  const { keep, reason } = options;
+  if (one !== undefined && other !== undefined && ids.length === 2 && keep !== undefined) {
+    const store = await cli.existingStore();
+    return report(cli, await operator.settle(store, { one, other, keep, reason }));
   }
-  if (ids.length > 0 || options.keep !== undefined) {
+  if (ids.length > 0 || keep !== undefined) {
     throw new Failure(
       "usage",
       "To settle one conflict, give both ids, and --keep with one of them or `both`.",
     );
   }
-  if (cli.canAsk && !cli.options.json) return oneByOne(cli, options);
+  if (cli.canAsk && !cli.options.json) return oneByOne(cli, reason);
   await listConflicts(
     cli,
     "Settle each with `claimbook review ID ID --keep ID`, or `--keep both`.",
   );
 }
 
-async function settle(
-  cli: Cli,
-  store: Store,
-  [one, other]: readonly [string, string],
-  options: Options,
-): Promise<void> {
-  const { keep = "both" } = options;
-  const done = await act(store, operatorRequest("review", { one, other, ...options }), (draft) => {
-    const { db } = draft;
-    const kept = keep === "both" ? undefined : claimById(db, keep);
-    settleConflict(draft, claimById(db, one), claimById(db, other), kept);
-  });
-  report(cli, done);
-}
-
-async function oneByOne(cli: Cli, options: Options): Promise<void> {
+async function oneByOne(cli: Cli, reason?: string): Promise<void> {
   const store = await cli.store();
   const skipped = new Set<string>();
   // Settling one conflict can end others, or bring an older claim up against the one that was kept.
-  for (
-    let queue = await open(store, skipped);
-    queue.length > 0;
-    queue = await open(store, skipped)
-  ) {
+  let queue: Conflict[];
+  do {
+    queue = (await conflictsIn(store)).filter((conflict) => !skipped.has(String(idsOf(conflict))));
     for (const conflict of queue) {
-      const ids = idsOf(conflict);
-      if (
-        !(await store.read((db) => ids.every((id) => claimById(db, id).status === Status.ACTIVE)))
-      )
-        continue;
+      const [one, other] = idsOf(conflict);
+      if (!(await areActive(store, [one, other]))) continue;
       const keep = await ask(conflict);
       if (keep === "stop") return;
-      if (keep === "skip") skipped.add(String(ids));
-      else await settle(cli, store, ids, { ...options, keep });
+      if (keep === "skip") skipped.add(String([one, other]));
+      else report(cli, await operator.settle(store, { one, other, keep, reason }));
     }
-  }
+  } while (queue.length > 0);
   if (skipped.size > 0)
     warn(`${counted(skipped.size, "conflict")} skipped, to be asked again next time.`);
   else await cli.warnOfNothing(store, "No conflict is left to review");
@@ -80,8 +59,8 @@ function idsOf({ claims: [older, newer] }: Conflict): [string, string] {
   return [older.id, newer.id];
 }
 
-async function open(store: Store, skipped: ReadonlySet<string>): Promise<Conflict[]> {
-  return (await conflictsIn(store)).filter((conflict) => !skipped.has(String(idsOf(conflict))));
+function areActive(store: Store, ids: readonly string[]): Promise<boolean> {
+  return store.read((db) => ids.every((id) => claimById(db, id).status === Status.ACTIVE));
 }
 
 function ask({ claims, reason }: Conflict): Promise<string> {

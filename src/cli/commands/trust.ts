@@ -2,15 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Db } from "../../../ledger/db.ts";
 import { Failure } from "../../../ledger/failure.ts";
-import {
-  isInUse,
-  MOST_WEIGHT,
-  setTrust,
-  trustRules,
-} from "../../../ledger/operator/trust-rules.ts";
+import { isInUse, MOST_WEIGHT, trustRules } from "../../../ledger/operator/trust-rules.ts";
 import { TRUST_SCOPES, type TrustScope } from "../../../ledger/trust.ts";
+import { operator } from "../../operator.ts";
 import type { Cli } from "../cli.ts";
-import { act, operatorRequest, report } from "../operator.ts";
+import { report } from "../report.ts";
 import { printTable } from "../table.ts";
 import { warn } from "../terminal.ts";
 
@@ -29,8 +25,7 @@ export async function run(cli: Cli, typed: string | undefined, options: Options)
   const given = options[scope] ?? "";
   const store = await cli.store();
   const name = scope === "source" ? await store.read((db) => sourceOf(db, given)) : given;
-  const request = operatorRequest("trust", { ...options, weight: typed });
-  const done = await act(store, request, (draft) => setTrust(draft, scope, name, weight));
+  const done = await operator.trust(store, { scope, name, weight, reason: options.reason });
   report(cli, done, { scope, name, weight });
   if (!done.result && weight !== null)
     warn(`No claim so far has the ${scope} "${name}". \`claimbook stats\` lists the names in use.`);

@@ -1,15 +1,15 @@
 import { logLine, withoutEffects } from "../../../ledger/audit/log.ts";
 import type { Db } from "../../../ledger/db.ts";
-import type { Draft } from "../../../ledger/draft.ts";
 import { Failure } from "../../../ledger/failure.ts";
-import { entriesOfStretch, entriesOfUndo, undo } from "../../../ledger/operator/undo.ts";
-import type { Store } from "../../../ledger/store.ts";
+import { entriesOfStretch, entriesOfUndo } from "../../../ledger/operator/undo.ts";
+import type { Store, WriteOptions } from "../../../ledger/store.ts";
 import { counted, someOf } from "../../../ledger/wording.ts";
+import { operator } from "../../operator.ts";
 import { entriesFor, type Moments } from "../../when.ts";
 import type { Cli } from "../cli.ts";
 import { ENTRY_COLUMNS } from "../columns.ts";
-import { act, operatorRequest, printChanges, report } from "../operator.ts";
 import { phraseFor } from "../phrase.ts";
+import { printChanges, report } from "../report.ts";
 import { printTable } from "../table.ts";
 import { warn } from "../terminal.ts";
 
@@ -62,10 +62,10 @@ async function undoIn(
   if (entries.length === 0)
     throw new Failure("not_found", "No entry in that stretch has anything to undo.");
 
-  const request = operatorRequest("undo", { seq, ...options });
-  const decide = (draft: Draft): void => undo(draft, entries);
+  const undo = (how?: WriteOptions) =>
+    operator.undo(store, { seq, ...options }, () => entries, how);
   if (dryRun || !cli.options.yes) {
-    const preview = await act(store, request, decide, { rehearse: true });
+    const preview = await undo({ rehearse: true });
     const stream = dryRun ? process.stdout : process.stderr;
     const lines = await store.read((db) =>
       entries.slice(0, MOST_ENTRIES_SHOWN).map((each) => logLine(db, each)),
@@ -87,7 +87,7 @@ async function undoIn(
     show();
     await cli.confirm("Undo?");
   }
-  report(cli, await act(store, request, decide), { undone: entries });
+  report(cli, await undo(), { undone: entries });
 }
 
 function operatorsAmong(db: Db, entries: readonly number[]): number[] {

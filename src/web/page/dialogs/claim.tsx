@@ -62,7 +62,7 @@ export function CorrectDialog({ claim }: { claim: Shown }) {
       {
         onSuccess(done) {
           finish.onSuccess(done);
-          if (here().view === "claim") go(to("claim", { id: done.result }));
+          if (here().view === "claim") go(to("claim", { id: done.result.id }));
         },
       },
     );
