@@ -1,17 +1,12 @@
 import { Kind } from "../claim.ts";
-import { activeEntity, type ClaimView, claimById, formerEntity, viewOf } from "../claims.ts";
+import { activeEntity, type ClaimView, formerEntity, viewOf } from "../claims.ts";
 import type { Db } from "../db.ts";
 import { textOf } from "../graph.ts";
-import { ERASED_MARK, textId } from "../texts.ts";
+import { textId } from "../texts.ts";
 import { clipped } from "./clip.ts";
+import { type End, endOfLink } from "./end.ts";
 import { partyOf, type Speaker } from "./party.ts";
 import { type ClaimFilter, numbersPassing } from "./query.ts";
-
-/** An end of a relation: an entity's name or, in a link, another claim with the start of its text. */
-export interface End {
-  readonly name: string;
-  readonly id?: string;
-}
 
 /** A claim with what a list needs to show it, and to lead on from it. */
 export interface Listed extends ClaimView {
@@ -28,15 +23,6 @@ export interface Page<Item> {
   readonly items: Item[];
   /** The `before` of the next page, if there is one. */
   readonly next?: number;
-}
-
-const MOST_CHARS_OF_AN_END = 60;
-
-function endOfLink(db: Db, text: string): End {
-  const isEntity = db.has("SELECT 1 FROM subjects WHERE name = ?", textId(db, text));
-  if (isEntity || !/^[0-9a-f]{12}$/.test(text)) return { name: text };
-  const { content } = viewOf(db, claimById(db, text).n);
-  return { id: text, name: clipped(content ?? ERASED_MARK, MOST_CHARS_OF_AN_END) };
 }
 
 export function listed(db: Db, n: number): Listed {

@@ -1,10 +1,12 @@
 import { entryAt } from "../chain.ts";
-import { SHOWN_KINDS } from "../claim.ts";
+import { Kind, SHOWN_KINDS, Status } from "../claim.ts";
 import type { Db } from "../db.ts";
 import type { Effect } from "../effect.ts";
 import type { Activity } from "../tally.ts";
 import { shownText, textById } from "../texts.ts";
 import { counted, someOf } from "../wording.ts";
+import { clipped } from "./clip.ts";
+import { type End, endOfLink } from "./end.ts";
 
 const ON_CLAIMS = {
   assert: "added",
@@ -33,9 +35,21 @@ export function summaryOf(db: Db, seq: number, activity: Activity, ignored: numb
   const what = [...parts, ...otherParts(db, seq, activity)].join("; ") || "changed nothing";
   const names = db
     .values<number>("SELECT value FROM activity, json_each(first_names) WHERE entry = ?", seq)
-    .map((id) => textById(db, id));
+    .map((id) => nameOf(db, id));
   const total = db.count("SELECT names FROM activity WHERE entry = ?", seq);
   return total > 0 ? `${someOf(names, names.length, total)}: ${what}` : what;
+}
+
+/** A link may start at a claim, which is named by its words and not by its id. */
+function nameOf(db: Db, subject: number): string {
+  const text = textById(db, subject);
+  const startsLink = db.has(
+    `SELECT 1 FROM claim_rows WHERE subject = ? AND kind = ${Kind.link}
+     AND status IN (${Status.ACTIVE}, ${Status.RETRACTED}, ${Status.SUPERSEDED}, ${Status.ERASED})`,
+    subject,
+  );
+  const { id, name }: End = startsLink ? endOfLink(db, text) : { name: text };
+  return id === undefined ? clipped(name) : `"${name}"`;
 }
 
 /** The effects that are not on claims. */

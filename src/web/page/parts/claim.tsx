@@ -1,6 +1,7 @@
 import { ArrowRight, FileText } from "lucide-preact";
-import type { End, Listed } from "../../../../ledger/audit/browse.ts";
+import type { Listed } from "../../../../ledger/audit/browse.ts";
 import { clipped } from "../../../../ledger/audit/clip.ts";
+import type { End } from "../../../../ledger/audit/end.ts";
 import type { ClaimView } from "../../../../ledger/claims.ts";
 import { to } from "../address.ts";
 import { ERASED, percent } from "../wording.ts";

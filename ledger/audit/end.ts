@@ -1,0 +1,19 @@
+import { claimById, viewOf } from "../claims.ts";
+import type { Db } from "../db.ts";
+import { ERASED_MARK, textId } from "../texts.ts";
+import { clipped } from "./clip.ts";
+
+/** An end of a relation: an entity's name or, in a link, another claim with the start of its text. */
+export interface End {
+  readonly name: string;
+  readonly id?: string;
+}
+
+const MOST_CHARS = 60;
+
+export function endOfLink(db: Db, text: string): End {
+  if (!/^[0-9a-f]{12}$/.test(text)) return { name: text };
+  if (db.has("SELECT 1 FROM subjects WHERE name = ?", textId(db, text))) return { name: text };
+  const { content } = viewOf(db, claimById(db, text).n);
+  return { id: text, name: clipped(content ?? ERASED_MARK, MOST_CHARS) };
+}
