@@ -58,8 +58,8 @@ export const EFFECTIVE_CONFIDENCE = `coalesce((
     SELECT max(best.effective) FROM citations JOIN origins best ON best.id = citations.origin
     WHERE claim = c.n AND withdrawn IS NULL), o.effective)`;
 
-/** The query behind the `claims` view, over `claim_rows c`, with the status that `status` gives. */
-export function selectClaims(status = "c.status"): string {
+/** The query behind the `claims` view, over `claim_rows c`. Looking back gives it other columns. */
+export function selectClaims(status = "c.status", confidence = EFFECTIVE_CONFIDENCE): string {
   return `SELECT printf('%012x', c.id) AS id,
   ${nameOf("c.kind", SHOWN_KINDS)} AS kind,
   (SELECT text FROM texts WHERE id = c.subject) AS subject,
@@ -69,7 +69,7 @@ export function selectClaims(status = "c.status"): string {
   ${nameOf(status, Status)} AS status,
   o.asserter AS asserted_by,
   o.confidence,
-  ${EFFECTIVE_CONFIDENCE} AS effective_confidence,
+  ${confidence} AS effective_confidence,
   (SELECT time FROM entries WHERE seq = c.entry) AS asserted_at
 FROM claim_rows c CROSS JOIN origins o ON o.id = c.origin`;
 }

@@ -43,21 +43,25 @@ export function ruleWeight(db: Db, scope: TrustScope, name: Hash): number | unde
   return db.value<number>("SELECT weight FROM trust WHERE scope = ? AND name = ?", scope, name);
 }
 
-export function weigh(db: Db, origin: Origin): Weighing {
+export function weigh(db: Db, origin: Origin, weightOf = ruleWeight): Weighing {
   const { ceiling, weight: byDefault } = ASSERTERS[origin.asserter];
   // No rule reaches the operator, so no agent's claim can be weighted above the operator's.
-  const found = origin.asserter === "operator" ? undefined : mostSpecificRule(db, origin);
+  const found = origin.asserter === "operator" ? undefined : mostSpecificRule(db, origin, weightOf);
   const weight = found?.weight ?? byDefault;
   const effective = Math.min(Math.round(origin.confidence * weight * 1e6) / 1e6, ceiling);
   return { weight, rule: found?.rule, ceiling, effective };
 }
 
-function mostSpecificRule(db: Db, origin: Origin): Pick<Weighing, "weight" | "rule"> | undefined {
+function mostSpecificRule(
+  db: Db,
+  origin: Origin,
+  weightOf: typeof ruleWeight,
+): Pick<Weighing, "weight" | "rule"> | undefined {
   for (const scope of TRUST_SCOPES) {
     const value = origin[scope];
     if (value === null) continue;
     const name = scope === "source" ? String(value) : sha256(String(value));
-    const weight = ruleWeight(db, scope, name);
+    const weight = weightOf(db, scope, name);
     if (weight !== undefined) return { weight, rule: { scope, name } };
   }
   return undefined;

@@ -48,6 +48,23 @@ describe("query", () => {
     }
   });
 
+  it("gives, as of a moment, the confidence that a claim had then, as recall does", async () => {
+    const { user, contents } = await confused();
+    await user.ok("trust", "--client", "desk", "0.4");
+    await user.ok("trust", "--client", "desk", "0.2");
+    await user.ok("assert", "Acme", "Makes anvils");
+    await user.ok("undo", "--since", "7", "--yes");
+    for (const [seq, confidence] of Object.entries({ 5: 0.6, 6: 0.3, 7: 0.15, 8: 1, 9: 0.3 })) {
+      const asked = ["anvils", "--as-of", seq];
+      expect(await user.json("query", ...asked), seq).toMatchObject([
+        { effective_confidence: confidence },
+      ]);
+      expect((await user.json("recall", ...asked)).items[0], seq).toMatchObject({ confidence });
+      const passing = await contents(...asked, "--min-confidence", "0.5");
+      expect(passing, seq).toHaveLength(confidence > 0.5 ? 1 : 0);
+    }
+  });
+
   it("gives the rows of the claims view", async () => {
     const { user } = await confused();
     const rows = await user.json("query", "--status", "all");
@@ -109,6 +126,16 @@ describe("why", () => {
 });
 
 describe("log", () => {
+  it("names a claim at the start of a link by its words, until they are erased", async () => {
+    const { user } = await withTeam();
+    const { id } = await user.claim("Makes anvils");
+    const link = JSON.stringify({ source: id, target: "Dana", type: "told_by" });
+    await user.ok("call", "--write", "memory_relate", link);
+    expect((await user.json("log"))[0].summary).toBe('"Makes anvils": added 1 relation');
+    await user.ok("erase", id, "--yes");
+    expect((await user.json("log"))[1].summary).toBe('"[erased]": added 1 relation');
+  });
+
   it("lists entries newest first, narrowed by each filter", async () => {
     const { user, contents, entries } = await confused();
     const [last, before] = await user.json("log");

@@ -50,7 +50,7 @@ export function findEntries(db: Db, filter: EntryFilter): number[] {
   ].filter(Boolean);
   return db.values(
     `SELECT seq FROM entries WHERE ${conditions.join(" AND ") || "true"}
-     ORDER BY seq DESC LIMIT @limit`,
+     ORDER BY seq DESC LIMIT @limit + 0`,
     {
       ...filter,
       subject: subject === undefined ? null : (textId(db, subject) ?? null),

@@ -173,7 +173,7 @@ function neighboursOf(
   return db.values(
     `SELECT iif(subject = @name, object, subject) AS other FROM claim_rows c
      WHERE (subject = @name OR object = @name) AND ${IS_RELATION} AND other NOT IN ${NAMES}
-     GROUP BY other ORDER BY min(${STANDING}), max(n) DESC LIMIT @most`,
+     GROUP BY other ORDER BY min(${STANDING}), max(n) DESC LIMIT @most + 0`,
     { name, asOf, names: list(shown), most },
   );
 }

@@ -1,6 +1,6 @@
 import { headOf } from "../chain.ts";
 import { Status } from "../claim.ts";
-import { type Db, sqlLimit } from "../db.ts";
+import { type Db, LIMIT, sqlLimit } from "../db.ts";
 import { type Counts, textOf, totalsOf } from "../graph.ts";
 import { ERASED_MARK } from "../texts.ts";
 
@@ -19,7 +19,7 @@ export function subjects(db: Db, limit: number): Subject[] {
     `SELECT printf('%012x', c.id) AS id, ${textOf("s.name")} AS name, ${textOf("c.content")} AS type,
        observations, relations, (SELECT time FROM entries WHERE seq = touched) AS touched_at
      FROM subjects s CROSS JOIN claim_rows c ON c.n = entity WHERE entity IS NOT NULL
-     ORDER BY touched DESC, s.name DESC LIMIT ?`,
+     ORDER BY touched DESC, s.name DESC ${LIMIT}`,
     sqlLimit(limit),
   );
 }

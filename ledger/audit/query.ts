@@ -6,6 +6,7 @@ import { EFFECTIVE_CONFIDENCE, selectClaims } from "../schema.ts";
 import { textsHolding } from "../search.ts";
 import { textId } from "../texts.ts";
 import { isClaimBy } from "./actor.ts";
+import { CONFIDENCE_THEN, reweighedSince } from "./confidence-then.ts";
 
 export interface ClaimFilter {
   /** A substring, in any letter case, of any of a claim's texts. */
@@ -42,9 +43,9 @@ const NEWEST_TRIED = 500;
 /** The claims that pass a filter, newest first. */
 export function queryClaims(db: Db, filter: ClaimFilter, limit: number): ClaimView[] {
   return db.rows(
-    `${selectClaims(statusIn(filter))} WHERE c.n ${IN_LIST} ORDER BY c.n DESC`,
+    `${selectClaims(statusIn(filter), confidenceIn(filter))} WHERE c.n ${IN_LIST} ORDER BY c.n DESC`,
     list(numbersPassing(db, filter, limit)),
-    { asOf: filter.asOf },
+    { asOf: filter.asOf, reweighed: reweighedSince(db, filter.asOf) },
   );
 }
 
@@ -72,6 +73,10 @@ function statusIn({ asOf }: ClaimFilter): string {
   return asOf === undefined ? "c.status" : statusAt("@asOf");
 }
 
+function confidenceIn({ asOf }: ClaimFilter): string {
+  return asOf === undefined ? EFFECTIVE_CONFIDENCE : CONFIDENCE_THEN;
+}
+
 function inAnyText(holds: (column: string) => string): string {
   return `${holds("c.subject")} OR ${holds("c.object")}
     OR (${holds("c.content")} AND c.status <> ${Status.ERASED})`;
@@ -93,8 +98,8 @@ function numbersWhere(
     statuses && `+${statusIn(filter)} ${among("statuses")}`,
     by !== undefined && isClaimBy(db, by),
     source !== undefined && "o.source = @source",
-    filter.minConfidence !== undefined && `${EFFECTIVE_CONFIDENCE} >= @minConfidence`,
-    filter.maxConfidence !== undefined && `${EFFECTIVE_CONFIDENCE} <= @maxConfidence`,
+    filter.minConfidence !== undefined && `${confidenceIn(filter)} >= @minConfidence`,
+    filter.maxConfidence !== undefined && `${confidenceIn(filter)} <= @maxConfidence`,
     filter.since !== undefined && "c.entry >= @since",
     filter.asOf !== undefined && "c.entry <= @asOf",
     filter.among && `c.n ${among("among")}`,
@@ -103,11 +108,12 @@ function numbersWhere(
   const stored = Object.entries(SHOWN_KINDS).filter(([, shown]) => kinds?.includes(shown));
   return db.values(
     `SELECT c.n FROM claim_rows c CROSS JOIN origins o ON o.id = c.origin
-     WHERE ${conditions.join(" AND ")} ORDER BY c.n DESC LIMIT @limit`,
+     WHERE ${conditions.join(" AND ")} ORDER BY c.n DESC LIMIT @limit + 0`,
     {
       ...filter,
       ...values,
       before,
+      reweighed: reweighedSince(db, filter.asOf),
       subject: subject === undefined ? null : textId(db, subject),
       source: source === undefined ? null : textId(db, source),
       kinds: list(stored.map(([kind]) => Number(kind))),

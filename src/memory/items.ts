@@ -1,3 +1,4 @@
+import { EFFECTIVE_THEN, reweighedSince } from "../../ledger/audit/confidence-then.ts";
 import { disputesOf } from "../../ledger/audit/conflicts.ts";
 import { type Claim, Kind, NO_SUBJECT, SHOWN_KINDS } from "../../ledger/claim.ts";
 import { printId } from "../../ledger/claim-id.ts";
@@ -24,15 +25,15 @@ interface Cited {
 }
 
 /** The citations that stood just after an entry, the newest first. */
-function citationsOf(db: Db, n: number, seq: number): Cited[] {
+function citationsOf(db: Db, n: number, seq: number, reweighed: string): Cited[] {
   return db.rows(
-    `SELECT c.entry, ${SOURCE} AS source, asserter, effective, type, line, start, page,
-       (SELECT time FROM entries WHERE seq = c.entry) AS time
+    `SELECT c.entry, ${SOURCE} AS source, asserter, type, line, start, page,
+       ${EFFECTIVE_THEN} AS effective, (SELECT time FROM entries WHERE seq = c.entry) AS time
      FROM citations c CROSS JOIN origins o ON o.id = c.origin WHERE claim = @n AND c.entry <= @seq
      AND (withdrawn IS NULL OR withdrawn > @seq OR NOT EXISTS (
        SELECT 1 FROM citations WHERE claim = @n AND entry <= @seq AND withdrawn IS NULL))
      ORDER BY c.entry DESC`,
-    { n, seq },
+    { n, seq, reweighed },
   );
 }
 
@@ -46,15 +47,16 @@ export function contentOf(db: Db, { subject, content, object }: Claim): string {
 export function itemsOf(db: Db, scope: string, numbers: readonly number[], asOf?: number): Item[] {
   const claims = numbers.map((n) => claimAt(db, n));
   const disputes = disputesOf(db, asOf === undefined ? claims : []);
+  const reweighed = reweighedSince(db, asOf);
   return claims.map((claim) => ({
-    ...itemOf(db, scope, claim, asOf ?? Number.MAX_SAFE_INTEGER),
+    ...itemOf(db, scope, claim, asOf ?? Number.MAX_SAFE_INTEGER, reweighed),
     disputed: disputes.has(claim.n) || undefined,
   }));
 }
 
-function itemOf(db: Db, scope: string, claim: Claim, seq: number): Item {
+function itemOf(db: Db, scope: string, claim: Claim, seq: number, reweighed: string): Item {
   const { n, kind, subject, object } = claim;
-  const citations = citationsOf(db, n, seq);
+  const citations = citationsOf(db, n, seq, reweighed);
   const best = citations.reduce((most, each) => (each.effective >= most.effective ? each : most));
   // Only the latest version of a document says where a passage stands now.
   const cited = citations.find(({ start }) => start !== null) ?? best;
