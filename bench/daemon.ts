@@ -24,36 +24,47 @@ const ROUNDS = 1280;
 
 type Server = Pick<Running, "call" | "close">;
 
+export interface Daemon extends Server {
+  /** A POST, or without a body a GET. Anything but success ends the benchmark. */
+  request<Reply>(route: string, body?: object): Promise<Reply>;
+  call(call: Call, route?: string): Promise<unknown>;
+}
+
 /** Plain HTTP on kept connections: 64 of the SDK's clients would mostly measure themselves. */
-async function startDaemon(folder: string): Promise<Server> {
-  const token = command(folder, "tokens", "create", "bench", "--scopes", "default", "--write");
+export async function startDaemon(folder: string, token = tokenIn(folder)): Promise<Daemon> {
   const daemon = spawn(process.execPath, [...claimbook.args, "--http", "0"], {
     env: claimbook.env(folder),
     stdio: ["ignore", "pipe", "ignore"],
   });
   const [origin] = await once(createInterface(daemon.stdout), "line");
-  const options = {
-    method: "POST",
-    agent: new http.Agent({ keepAlive: true }),
-    headers: {
-      Authorization: `Bearer ${token.trim()}`,
-      Accept: "application/json, text/event-stream",
-      "Content-Type": "application/json",
-    },
+  const agent = new http.Agent({ keepAlive: true });
+  const headers = {
+    Authorization: `Bearer ${token}`,
+    Accept: "application/json, text/event-stream",
+    "Content-Type": "application/json",
   };
+  async function request<Reply>(route: string, body?: object): Promise<Reply> {
+    const sent = http.request(origin + route, { method: body ? "POST" : "GET", agent, headers });
+    const [response] = await once(sent.end(JSON.stringify(body)), "response");
+    const reply = (await json(response)) as { error?: object; result?: { isError?: true } };
+    if (reply.error || reply.result?.isError) throw new Error(JSON.stringify(reply));
+    return reply as Reply;
+  }
   return {
-    async call([name, args]) {
+    request,
+    call([name, args], route = "/mcp") {
       const params = { name, arguments: args };
-      const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
-      const [response] = await once(http.request(`${origin}/mcp`, options).end(body), "response");
-      const reply = (await json(response)) as { result?: { isError?: true } };
-      if (!reply.result || reply.result.isError) throw new Error(JSON.stringify(reply));
+      return request(route, { jsonrpc: "2.0", id: 1, method: "tools/call", params });
     },
     async close() {
       daemon.kill();
       await once(daemon, "exit");
     },
   };
+}
+
+export function tokenIn(folder: string): string {
+  return command(folder, "tokens", "create", "bench", "--scopes", "default", "--write").trim();
 }
 
 /** Each client takes the next round and makes its calls in order. An error ends the benchmark. */

@@ -7,6 +7,7 @@ import { benchGrowth } from "./growth.ts";
 import { benchImport } from "./import.ts";
 import { benchPage } from "./page.ts";
 import { benchPostgres } from "./postgres.ts";
+import { benchRoutes } from "./routes.ts";
 import { benchShapes } from "./shapes.ts";
 import { benchTools } from "./tools.ts";
 
@@ -20,6 +21,7 @@ const SUITES: Record<string, { run(size: number, seed: number): Promise<void>; s
   commands: { run: benchCommands, sizes: "100000" },
   page: { run: benchPage, sizes: "100000" },
   daemon: { run: benchDaemon, sizes: "100000" },
+  routes: { run: benchRoutes, sizes: "100000" },
 };
 
 const { values, positionals } = parseArgs({
