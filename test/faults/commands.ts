@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { backup } from "../../ledger/backup.ts";
+import { headOf } from "../../ledger/chain.ts";
 import { scrub } from "../../ledger/erase/scrub.ts";
 import { replicasIn } from "../../ledger/home.ts";
 import { exportLedger } from "../../ledger/record.ts";
@@ -79,7 +80,11 @@ export async function erase(world: World, fault: Fault) {
   const { text } = world.dice.pick(secrets);
   const holders = (folder) =>
     filesIn(folder).filter((file) => fs.readFileSync(file).includes(text));
-  assert.notDeepEqual(world.homes.flatMap(holders), [], "the search for traces finds nothing");
+  // After a kill the text may be in Postgres alone, so this looks at a copy that has caught up.
+  await world.inspect(async (store) => {
+    await store.read(headOf);
+    assert.notDeepEqual(holders(path.dirname(store.file)), [], "the search finds no trace");
+  });
 
   const ending = await command(world, ["erase", "--text"], fault, text);
   if (!ending.isCutShort) assert.deepEqual(holders(world.home), [], "an erased text is left");
