@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
 import split from "split2";
@@ -9,8 +8,7 @@ import { decode, encodingOf } from "./payload/encoding.ts";
 import { Replica } from "./postgres/replica.ts";
 import { adopt } from "./record.ts";
 import { indexWaitingTexts } from "./search.ts";
-import { FileStorage } from "./storage/file-storage.ts";
-import { HoldableStore } from "./storage/holdable-store.ts";
+import { batchAfter } from "./storage/file-storage.ts";
 import { holding } from "./storage/storage.ts";
 import { Store } from "./store.ts";
 import {
@@ -20,7 +18,9 @@ import {
   explained,
   isSqliteFile,
   makeEmptyStore,
+  openStoreFile,
   publish,
+  withScratch,
 } from "./store-file.ts";
 import { type Progress, verify } from "./verify.ts";
 
@@ -97,23 +97,23 @@ async function upload(
   fill: (scratch: string) => Promise<void>,
 ): Promise<void> {
   if (await store.exists()) throw new Failure("denied", taken);
-  const source = new HoldableStore(store.name, `${store.file}.${randomUUID().slice(0, 8)}.tmp`);
-  await publishNew(source.file, taken, fill);
-  try {
-    await holding((await store.link()).origin.lock(EMPTY_HEAD), async (lock) => {
+  const { origin } = await store.link();
+  await withScratch(store.file, async (scratch) => {
+    await fill(scratch);
+    const db = openStoreFile(scratch);
+    await holding(origin.lock(EMPTY_HEAD), async (lock) => {
       if (lock.tail.exists) throw new Failure("denied", taken);
       for (let head = EMPTY_HEAD; ; ) {
-        const { records = [] } = await new FileStorage(source).after(head);
+        const records = batchAfter(db, head);
         const last = records.at(-1);
         if (!last) return lock.commit();
         await lock.append(records);
         head = last;
       }
-    });
-  } finally {
-    source.close();
-    fs.rmSync(source.file);
-  }
+    }).finally(() => db.sqlite.close());
+  }).catch((error) => {
+    throw explained(error, store.file);
+  });
 }
 
 async function readBackup(

@@ -76,25 +76,33 @@ export async function publish(file: string, fill: (scratch: string) => unknown):
         "Put the store back, or delete its -wal and -shm files to start anew.",
     );
   }
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const scratch = `${file}.${randomUUID().slice(0, 8)}.tmp`;
   let isOurs = false;
   try {
-    fs.writeFileSync(scratch, "", { mode: 0o600, flag: "wx" });
-    await fill(scratch);
-    sync(scratch, "r+");
-    if (!fs.existsSync(file)) dropNote(file);
-    moveUnlessTaken(scratch, file);
-    isOurs = true;
-    if (process.platform !== "win32") sync(path.dirname(file), "r");
-    return true;
+    await withScratch(file, async (scratch) => {
+      await fill(scratch);
+      sync(scratch, "r+");
+      if (!fs.existsSync(file)) dropNote(file);
+      moveUnlessTaken(scratch, file);
+      isOurs = true;
+      if (process.platform !== "win32") sync(path.dirname(file), "r");
+    });
   } catch (error) {
     // Whoever was first may also have cleared this scratch file away.
-    if (!isOurs && fs.existsSync(file)) return false;
-    throw error;
+    if (isOurs || !fs.existsSync(file)) throw error;
+  }
+  clearScratch(file);
+  return isOurs;
+}
+
+/** Lends an empty file beside `file`, under a name by which `clearScratch` finds it after a kill. */
+export async function withScratch(file: string, work: (scratch: string) => unknown): Promise<void> {
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  const scratch = `${file}.${randomUUID().slice(0, 8)}.tmp`;
+  try {
+    fs.writeFileSync(scratch, "", { mode: 0o600, flag: "wx" });
+    await work(scratch);
   } finally {
     for (const end of ["", "-journal", "-wal", "-shm"]) removeUnlessOpen(scratch + end);
-    if (isOurs) clearScratch(file);
   }
 }
 

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -7,11 +9,13 @@ import { EMPTY_HEAD, headOf } from "../ledger/chain.ts";
 import { storeIn } from "../ledger/home.ts";
 import { PostgresStorage } from "../ledger/postgres/postgres-storage.ts";
 import { holding } from "../ledger/storage/storage.ts";
+import { filesIn } from "./faults/world.ts";
 import { PASSWORD } from "./support/cluster.ts";
 import { bearer, launch, tokenFor } from "./support/daemon.ts";
 import { entity, jsonl, TEAM } from "./support/graphs.ts";
 import { linkTo, machineOn, machines, withCluster } from "./support/postgres.ts";
-import { User } from "./support/program.ts";
+import { PROGRAM, User } from "./support/program.ts";
+import { userWithHistory } from "./support/short-history.ts";
 
 const shared = withCluster();
 
@@ -177,6 +181,24 @@ test("a daemon starts while Postgres is down, but not with a wrong URL", async (
   expect((await rest("status").finally(() => shared.cluster.start())).status).toBe(503);
   expect(log()).toContain("cannot be reached");
   expect(await (await mcp()).graph()).toEqual(TEAM);
+});
+
+test("the copy that a killed restore leaves does not outlast an erasure", async () => {
+  const link = await linkTo(await shared.cluster.newDatabase());
+  const machine = machineOn(link.url);
+  await machine.ok("stores");
+  const { storeFile } = await userWithHistory();
+  const holders = () =>
+    filesIn(machine.home).filter((file) => fs.readFileSync(file).includes("Has a cat"));
+  const killed = spawn(process.execPath, [PROGRAM, "restore", storeFile], { env: machine.env });
+  link.fault = "lose commit";
+  link.onCut = async () => killed.kill("SIGKILL");
+  await once(killed, "exit");
+  expect(holders()).not.toEqual([]);
+
+  await machine.ok("restore", storeFile);
+  await machine.ok("erase", (await machine.claim("Has a cat")).id, "--yes");
+  expect(holders()).toEqual([]);
 });
 
 test("a standby is refused, and serves once it is promoted", async () => {

@@ -51,14 +51,18 @@ function tailOf(db: Db, head: Head, exists: boolean): Tail {
   const last = headOf(db).seq;
   const hash = db.value<Hash>("SELECT hash FROM entries WHERE seq = ?", head.seq);
   if ((hash ?? EMPTY_HEAD.hash) !== head.hash) return { exists, last, records: undefined };
+  return { exists, last, records: batchAfter(db, head) };
+}
+
+export function batchAfter(db: Db, head: Head): LedgerRecord[] {
   const records: LedgerRecord[] = [];
-  const end = Math.min(last, head.seq + BATCH.records);
+  const end = Math.min(headOf(db).seq, head.seq + BATCH.records);
   for (let seq = head.seq + 1, bytes = 0; seq <= end && bytes < BATCH.bytes; seq++) {
     const record = recordOf(db, entryAt(db, seq));
     records.push(record);
     bytes += sizeOf(record);
   }
-  return { exists, last, records };
+  return records;
 }
 
 function take(db: Db, record: LedgerRecord): void {
