@@ -10,6 +10,7 @@ import { entity, jsonl, relation, TEAM } from "./support/graphs.ts";
 import { giveModel } from "./support/model.ts";
 import { DANA_AT_ACME } from "./support/native.ts";
 import { execute, ROOT, User } from "./support/program.ts";
+import { inSqlite } from "./support/sqlite.ts";
 
 test("what one client stores over REST, another recalls over MCP, and the nine tools show", async () => {
   const { user, origin, rest, send } = await daemonFor();
@@ -193,6 +194,16 @@ test("a batch is served in order, for the one version of MCP that has them", asy
   }
   const later = { ...MCP_HEADERS, "MCP-Protocol-Version": "2025-06-18" };
   expect((await send("/mcp", JSON.stringify(batch), later)).status).toBe(400);
+});
+
+test("a client of the native tools has its store indexed before it asks", async () => {
+  const { user, mcp } = await daemonFor();
+  const entities = Array.from({ length: 100 }, (_, i) => entity(`Guest ${i}`));
+  await user.ok("import", user.write("guests.jsonl", jsonl({ entities, relations: [] })));
+  await mcp("/v1/mcp");
+  const indexed = () =>
+    inSqlite(user.storeFile, (db) => db.prepare("SELECT n FROM word_reach").pluck().get());
+  await expect.poll(indexed, { timeout: 60_000 }).toBe(100);
 });
 
 test("the memory file is imported at the start", async () => {

@@ -29,7 +29,12 @@ export async function answerMcp(
   const answer = async (parsedBody: unknown): Promise<Response> => {
     const atOnce: Connection["inTurn"] = (_, call) => call(caller);
     const transport = new HttpTransport({ enableJsonResponse: true });
-    await mcpServer(tools, { inTurn: atOnce, aside: atOnce }).connect(transport);
+    const server = mcpServer(tools, { inTurn: atOnce, aside: atOnce });
+    server.oninitialized = () => {
+      // What keeps this from working is reported by the first call.
+      if (caller.scopes.reaches(caller.store.name)) tools.warmUp?.(caller).catch(() => {});
+    };
+    await server.connect(transport);
     const request = new Request("http://localhost", { method: "POST", headers });
     return transport.handleRequest(request, { parsedBody });
   };
