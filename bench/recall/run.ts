@@ -1,13 +1,15 @@
 import fs from "node:fs";
 import { Command, Option } from "commander";
 import { inScratch } from "../measure.ts";
+import { SHAPES } from "../shaped-stores.ts";
 import { type Mark, marksFor, printQuality } from "./quality.ts";
 import { installModels, Server } from "./server.ts";
 import { type History, locomo, longMemEval } from "./sets.ts";
 import { timeRecall, timeWithAndWithoutModels } from "./speed.ts";
-import { timeTools } from "./tools.ts";
+import { type ShapeName, timeTools } from "./tools.ts";
 
 const PARTS = ["locomo", "longmemeval", "speed", "tools"];
+const ALL_SHAPES = Object.keys(SHAPES);
 
 const command = new Command("bench:recall")
   .description("Measures memory_recall on LoCoMo and LongMemEval-S, through the built program.")
@@ -15,14 +17,20 @@ const command = new Command("bench:recall")
   .option("--model", "install the default models first")
   .option("--home <folder>", "keep the stores and models here, and reuse those that are there")
   .addOption(new Option("--only <parts...>", "what to measure").choices(PARTS).default(PARTS))
+  .addOption(
+    new Option("--shapes <names...>", "the stores on which the tools are timed")
+      .choices(ALL_SHAPES)
+      .default(ALL_SHAPES),
+  )
   .option("--every <n>", "take every nth question of LongMemEval-S", Number, 1)
   .option("--memories <count>", "the size of the stores that are timed", Number, 100_000)
   .parse();
 const [folder] = command.processedArgs as [string];
-const { model, home, only, every, memories } = command.opts<{
+const { model, home, only, shapes, every, memories } = command.opts<{
   model?: true;
   home?: string;
   only: string[];
+  shapes: ShapeName[];
   every: number;
   memories: number;
 }>();
@@ -46,7 +54,7 @@ async function measure(server: Server): Promise<void> {
     await timeRecall(server, locomo(folder), memories);
     if (hasModel) await timeWithAndWithoutModels(server.home);
   }
-  if (only.includes("tools")) await timeTools(memories);
+  if (only.includes("tools")) await timeTools(server.home, shapes, memories);
 }
 
 async function runIn(home: string): Promise<void> {

@@ -1,131 +1,117 @@
+import fs from "node:fs";
 import path from "node:path";
-import { figure, flushDisk, inScratch, median, printMarkdown, timed } from "../measure.ts";
-import { command, writeGraphFile } from "../servers.ts";
+import { figure, inScratch, median, percentile, printMarkdown, timed } from "../measure.ts";
+import { longestText, makeStore, SHAPES, type Shape } from "../shaped-stores.ts";
 import { type Call, Workload } from "../workload.ts";
 import { Server } from "./server.ts";
 
-const WRITE_ROUNDS = 300;
-const READ_ROUNDS = 21;
-const DOCUMENT_BYTES = 5 * 1024 * 1024;
+export type ShapeName = keyof typeof SHAPES;
 
-/** An entity that has half of the store's observations. */
-const GIANT = "Journal";
+/** A call is repeated this often, unless that takes longer than this. */
+const ROUNDS = 100;
+const PATIENCE_MS = 250;
+
+const DOCUMENT_BYTES = 5 * 1024 * 1024;
 
 /** Calls by their titles. Each is made anew for each round. */
 type Cases = Record<string, () => Call>;
 
-function writes(work: Workload): Cases {
-  const about = (subject: string): Call => [
-    "memory_remember",
-    { subject, content: work.sentence() },
-  ];
-  return {
-    add_observations: () => [
-      "add_observations",
-      { observations: [{ entityName: work.name(), contents: [work.sentence()] }] },
-    ],
-    "remember a note": () => ["memory_remember", { content: work.sentence() }],
-    "remember, with a subject": () => about(work.name()),
-    "remember, about the largest entity": () => about(GIANT),
-    relate: () => ["memory_relate", { source: work.name(), target: work.name(), type: "knows" }],
-  };
-}
+const recall = (input: Call[1]): Call => ["memory_recall", input];
+const remember = (input: Call[1]): Call => ["memory_remember", input];
+const forget = (input: Call[1]): Call => ["memory_forget", input];
 
-function reads(work: Workload, id: string): Cases {
-  const recall = (input: Call[1]): Call => ["memory_recall", input];
-  const question = (): string => `When does ${work.name()} deploy ${work.rareWord()}?`;
+function repeated(work: Workload, { name, spell = String, graph }: Shape, id: string): Cases {
+  const question = (): string => `When does ${name} ${spell(`deploy ${work.rareWord()}`)}?`;
+  const fact = (): string => spell(work.sentence());
+  const other = graph.entities[0]?.name;
   return {
-    "recall a question": () => recall({ query: question() }),
-    "recall a question, with a subject": () => recall({ query: "deploy", subject: work.name() }),
-    "recall a question, with a rare label": () => recall({ query: question(), labels: "rare" }),
-    "recall a subject": () => recall({ subject: work.name() }),
+    "recall a rare word": () => recall({ query: spell(work.rareWord()) }),
+    "recall common words": () => recall({ query: spell("weekly budget review") }),
+    "recall one character": () => recall({ query: spell("a") }),
+    "recall a question on the entity": () => recall({ query: question() }),
+    "recall a word, with a subject": () => recall({ query: spell("deploy"), subject: name }),
+    "recall a word, until a year ago": () => recall({ query: spell("deploy"), until: "1y" }),
+    "recall a subject": () => recall({ subject: name }),
+    "recall a misspelt subject": () => recall({ subject: `${name.slice(0, 3)}x${name.slice(3)}` }),
     "recall a label": () => recall({ labels: "rare" }),
-    "recall a type": () => recall({ type: "decision" }),
-    "recall a rare source": () => recall({ source: "minutes" }),
-    "recall all but a source": () => recall({ source: "!minutes" }),
+    "recall a source": () => recall({ source: "minutes" }),
     "recall since an hour ago": () => recall({ since: "1h" }),
     "recall until a year ago": () => recall({ until: "1y" }),
-    "recall as of an entry": () => recall({ as_of: 2 }),
-    "recall the largest entity": () => recall({ subject: GIANT }),
-    "recall a question about it": () => recall({ query: `${GIANT} on ${work.rareWord()}` }),
+    "recall as of an entry": () => recall({ as_of: 1 }),
     "context of a question": () => ["memory_context", { query: question() }],
-    "context of the largest entity": () => ["memory_context", { query: GIANT }],
     "context with no question": () => ["memory_context", {}],
-    explore: () => ["memory_explore", { from: work.name() }],
-    "explore the largest entity": () => ["memory_explore", { from: GIANT }],
-    status: () => ["memory_status", {}],
+    explore: () => ["memory_explore", { from: name }],
     why: () => ["memory_why", { id }],
+    status: () => ["memory_status", {}],
+    "remember a note": () => remember({ content: fact() }),
+    "remember about the entity": () => remember({ subject: name, content: fact() }),
+    relate: () => ["memory_relate", { source: name, target: other, type: work.rareWord() }],
   };
 }
 
-function graphFileFor(work: Workload, observations: number, file: string): void {
-  const giant = Array.from({ length: observations }, () => work.sentence());
-  const entities = [
-    ...work.graph.entities,
-    { name: GIANT, entityType: "log", observations: giant },
-  ];
-  writeGraphFile(file, { ...work.graph, entities });
+function once(work: Workload, { name, spell = String }: Shape): Record<string, Call> {
+  const paragraph = `${spell(longestText(work))}\n\n`;
+  let content = "";
+  for (let i = 0; Buffer.byteLength(content + paragraph) < 0.9 * DOCUMENT_BYTES; i++) {
+    content += paragraph.replaceAll(".", ` ${i}.`);
+  }
+  return {
+    "remember a text of 64 KiB": remember({ content: paragraph.slice(0, 2 ** 16) }),
+    "store a document of nearly 5 MiB": ["memory_document", { name: "a.txt", content }],
+    "the first recall after that": recall({ query: spell(work.rareWord()) }),
+    "forget the document": forget({ document: "a.txt" }),
+    "forget the entity": forget({ entity: name }),
+  };
 }
 
-/** Times every native tool, with no model, on a graph with this many observations. */
-export function timeTools(observations: number): Promise<void> {
-  return inScratch(async (home) => {
-    const work = new Workload(observations / 2, 1);
-    const file = path.join(home, "graph.jsonl");
-    graphFileFor(work, observations / 2, file);
-    command(home, "import", file);
-    const rows = await Server.serving(home, (server) => timeAll(server, work));
-    printMarkdown(
-      `The native tools on ${observations.toLocaleString("en")} observations, half of them on one entity`,
-      ["call", "median milliseconds"],
-      rows,
-    );
-  });
-}
-
-async function timeAll(server: Server, work: Workload): Promise<string[][]> {
+async function timeShape(home: string, work: Workload, shape: Shape): Promise<string[][]> {
   const rows: string[][] = [];
-  const time = async (rounds: number, cases: Cases): Promise<void> => {
-    const series = Object.entries(cases).map(([title, make]) => ({
-      title,
-      make,
-      times: [] as number[],
-    }));
-    flushDisk();
-    for (let round = 0; round < rounds; round++) {
-      for (const { make, times } of series) {
-        const call = make();
-        times.push(await timed(() => server.running.call(call)));
-      }
+  const time = async (server: Server, title: string, make: () => Call, rounds = 0) => {
+    const ask = (call: Call): Promise<number> => timed(() => server.running.call(call));
+    const first = await ask(make());
+    const later: number[] = [];
+    for (const end = Date.now() + PATIENCE_MS; later.length < rounds && Date.now() < end; ) {
+      later.push(await ask(make()));
     }
-    rows.push(...series.map(({ title, times }) => [title, figure(median(times))]));
+    rows.push([title, ...[first, median(later), percentile(later, 99)].map(figure)]);
   };
-  const ask = (): Call => ["memory_recall", { query: work.rareWord() }];
 
-  await time(1, { "first recall after the import": ask });
-  const rare = {
-    content: "Deploy on Fridays",
-    labels: "rare",
-    source: "minutes",
-    type: "decision",
-  };
-  const { ids } = await server.call<{ ids: [string] }>("remember", rare);
-  await time(WRITE_ROUNDS, writes(work));
-  await time(READ_ROUNDS, reads(work, ids[0]));
-  await time(READ_ROUNDS, { "forget an entity": () => ["memory_forget", { entity: work.name() }] });
-  await time(1, {
-    "store a 5 MiB document": () => ["memory_document", { name: "a.txt", content: prose(work) }],
-    "first recall after that": ask,
-    "forget the document": () => ["memory_forget", { document: "a.txt" }],
-    "forget the largest entity": () => ["memory_forget", { entity: GIANT }],
+  const id = await Server.serving(home, async (server) => {
+    await time(server, "the first recall, which builds the index", () => recall({ query: "a" }));
+    const rare = { content: "Deploy on Fridays", labels: "rare", source: "minutes" };
+    return (await server.call<{ ids: [string] }>("remember", { ...rare, subject: shape.name }))
+      .ids[0];
+  });
+  for (const [title, make] of Object.entries(repeated(work, shape, id))) {
+    await Server.serving(home, (server) => time(server, title, make, ROUNDS));
+  }
+  await Server.serving(home, async (server) => {
+    for (const [title, call] of Object.entries(once(work, shape))) {
+      await time(server, title, () => call);
+    }
   });
   return rows;
 }
 
-function prose(work: Workload): string {
-  let text = "";
-  for (let i = 1; text.length < DOCUMENT_BYTES; i++) {
-    text += `${work.sentence()}.${i % 8 ? " " : "\n\n"}`;
+/** Times every native tool, with no model. The stores are made in `home`, and timed as copies. */
+export async function timeTools(
+  home: string,
+  names: readonly ShapeName[],
+  size: number,
+): Promise<void> {
+  for (const name of names) {
+    const work = new Workload(size, 1);
+    const shape: Shape = SHAPES[name](work, size);
+    const made = path.join(home, `${name}-${size}`);
+    if (fs.mkdirSync(made, { recursive: true })) await makeStore(made, shape);
+    const rows = await inScratch((copy) => {
+      fs.cpSync(made, copy, { recursive: true });
+      return timeShape(copy, work, shape);
+    });
+    printMarkdown(
+      `${shape.title}, at ${figure(size)} observations`,
+      ["ms", "first call after a start", "median", "99th percentile"],
+      rows,
+    );
   }
-  return text.slice(0, DOCUMENT_BYTES);
 }
