@@ -161,6 +161,28 @@ test.each([3, 2500])("filters alone list by trust and then age, among %i claims"
   expect(await agent.found({ query: "line elsewhere", source: "chat" })).toEqual(["Elsewhere"]);
 });
 
+test("since and until hold where dates disagree with the order of storing", async () => {
+  const agent = await nativeAgent();
+  await agent.user.ok("import", agent.user.write("graph.jsonl", jsonl(manyEntities(300, 10))));
+  await agent.remember("An early fact", { date: "2001-05-01" });
+  await agent.remember("A plain fact");
+  await agent.remember("A late fact", { date: "2999-05-01" });
+  await agent.remember("An earlier fact", { date: "2000-05-01" });
+  for (const [filter, expected] of [
+    [{ until: "1y" }, ["An earlier fact", "An early fact"]],
+    [{ since: "2001-01-01", until: "1y", query: "fact" }, ["An early fact"]],
+    [{ since: "2999-01-01" }, ["A late fact"]],
+    [{ since: "1h", limit: 2 }, ["A late fact", "A plain fact"]],
+    [{ until: "1y", as_of: 3 }, ["An early fact"]],
+    [{ until: "1999-01-01" }, []],
+  ]) {
+    expect(await agent.found(filter), JSON.stringify(filter)).toEqual(expected);
+  }
+  expect(await agent.found({ since: "1h", limit: 100 })).toContain(
+    "Fact 9 of number 299, which is worth keeping",
+  );
+});
+
 test("an imported graph is recalled, also by a label that a claim gets after it was indexed", async () => {
   const agent = await nativeAgent();
   await agent.user.ok("import", agent.user.write("graph.jsonl", jsonl(manyEntities(300, 10))));

@@ -5,18 +5,14 @@ import type { Admit } from "../../ledger/recall/clue.ts";
 import { IMPORTED } from "../../ledger/trust.ts";
 import { SOURCE } from "./items.ts";
 import { termsIn } from "./shapes.ts";
+import { type Moments, type Stretch, stretchOf } from "./stretch.ts";
 
-export interface Filter {
+export interface Filter extends Moments {
   /** The ids of names: of entities, speakers or documents. */
   readonly names?: readonly number[];
   readonly labels?: string | readonly string[];
   readonly source?: string | readonly string[];
   readonly type?: MemoryType;
-  /** The first and last instants at which it may have been said. */
-  readonly since?: string;
-  readonly until?: string;
-  /** The entry just after which it must have been active. */
-  readonly asOf?: number;
 }
 
 type Test = (text: string) => boolean;
@@ -86,7 +82,8 @@ export class Sieve {
 
   /** The most trusted claims, and among those the newest. An entity itself says the least. */
   foremost(limit: number): number[] {
-    const few = this.few();
+    const stretch = stretchOf(this.#db, this.#filter);
+    const few = this.few(stretch);
     if (few) {
       const trust = `(SELECT max(effective) FROM citations z CROSS JOIN origins ON origins.id = z.origin
         WHERE claim = c.n AND ${this.#stands("z")})`;
@@ -94,12 +91,12 @@ export class Sieve {
       return this.#passing(few, order).slice(0, limit);
     }
     const found = new Set<number>();
-    for (const n of this.#walk(limit)) if (found.add(n).size === limit) break;
+    for (const n of this.#walk(stretch, limit)) if (found.add(n).size === limit) break;
     return [...found];
   }
 
   /** The newest claims at each level of trust, from the highest down. Some come more than once. */
-  *#walk(limit: number): Generator<number> {
+  *#walk(stretch: Stretch, limit: number): Generator<number> {
     const levels = this.#db.values<string>(
       "SELECT json_group_array(id) FROM origins GROUP BY effective ORDER BY effective DESC",
     );
@@ -108,10 +105,10 @@ export class Sieve {
         yield* this.#db.values<number>(
           `SELECT DISTINCT claim FROM citations z
            CROSS JOIN claim_rows c ON n = claim CROSS JOIN origins o ON o.id = c.origin
-           WHERE z.origin ${among("level")} AND ${this.#stands("z")}
-           AND (c.kind = ${Kind.entity}) = @isEntity AND ${this.#conditions}
-           ORDER BY claim DESC LIMIT @limit`,
-          { ...this.#values, level, isEntity, limit },
+           WHERE claim BETWEEN @first AND @last AND z.origin ${among("level")}
+           AND ${this.#stands("z")} AND (c.kind = ${Kind.entity}) = @isEntity AND ${this.#conditions}
+           ORDER BY claim DESC LIMIT @limit + 0`,
+          { ...this.#values, ...stretch, level, isEntity, limit },
         );
       }
     }
@@ -126,8 +123,8 @@ export class Sieve {
   }
 
   /** Every claim that may pass, if an index shows that they are few. */
-  few(): number[] | undefined {
-    const { names, type, labels, source } = this.#filter;
+  few({ first, last } = stretchOf(this.#db, this.#filter)): number[] | undefined {
+    const { names, type, labels, source, since, until, asOf } = this.#filter;
     const { wanted: isLabel } = testsIn(labels);
     const lists = [
       names &&
@@ -144,7 +141,9 @@ export class Sieve {
       const numbers = this.#db.values<number>(`${sql} LIMIT ${FEW + 1}`, this.#values);
       if (numbers.length <= FEW) return numbers;
     }
-    return undefined;
+    const isTimed = since || until || asOf !== undefined;
+    if (!isTimed || last - first >= FEW) return undefined;
+    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
   }
 
   #stands(citation: string): string {
