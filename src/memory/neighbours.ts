@@ -1,7 +1,7 @@
 import { type Claim, Kind, Status } from "../../ledger/claim.ts";
 import { printId } from "../../ledger/claim-id.ts";
 import { activeEntity } from "../../ledger/claims.ts";
-import type { Db } from "../../ledger/db.ts";
+import { type Db, LIMIT } from "../../ledger/db.ts";
 import { textById, textId } from "../../ledger/texts.ts";
 import { claimWithId } from "./names.ts";
 
@@ -19,6 +19,16 @@ export interface Edge {
 
 const IS_ACTIVE = `status = ${Status.ACTIVE}`;
 
+/** Each end and kind is in order in an index, so a hub's newest are found without a sort. */
+const NEWEST_STATED = `${["subject", "object"]
+  .flatMap((end) =>
+    [Kind.relation, Kind.link].map(
+      (kind) => `SELECT * FROM (SELECT * FROM claim_rows
+        WHERE ${end} = @end AND ${IS_ACTIVE} AND kind = ${kind} ORDER BY n DESC LIMIT @most + 0)`,
+    ),
+  )
+  .join(" UNION ")} ORDER BY n DESC LIMIT @most + 0`;
+
 export function placeNamed(db: Db, name: number): Place {
   return activeEntity(db, name) ?? textById(db, name);
 }
@@ -26,11 +36,7 @@ export function placeNamed(db: Db, name: number): Place {
 /** The newest relations and links at a place. */
 export function statedEdges(db: Db, place: Place, most: number): Edge[] {
   const end = nameOf(db, place) ?? textId(db, idOf(place)) ?? null;
-  const claims = db.rows<Claim & { object: number }>(
-    `SELECT * FROM claim_rows WHERE subject = @end AND ${IS_ACTIVE} AND kind IN (${Kind.relation}, ${Kind.link})
-     UNION SELECT * FROM claim_rows WHERE object = @end AND ${IS_ACTIVE} ORDER BY n DESC LIMIT @most`,
-    { end, most },
-  );
+  const claims = db.rows<Claim & { object: number }>(NEWEST_STATED, { end, most });
   return claims.flatMap(({ id, kind, subject, content, object }) => {
     const [from, to] = [subject, object].map((name) =>
       kind === Kind.link ? endOfLink(db, name) : placeNamed(db, name),
@@ -46,7 +52,7 @@ export function impliedEdges(db: Db, place: Place, most: number): Edge[] {
   if (place.kind === Kind.entity) {
     const from = (source: string, type: string): Edge[] =>
       db
-        .rows<Claim>(`SELECT c.* FROM ${source} AND ${IS_ACTIVE} ORDER BY n DESC LIMIT @most`, {
+        .rows<Claim>(`SELECT c.* FROM ${source} AND ${IS_ACTIVE} ORDER BY n DESC LIMIT @most + 0`, {
           name: place.subject,
           most,
         })
@@ -66,10 +72,8 @@ export function impliedEdges(db: Db, place: Place, most: number): Edge[] {
   const own = place.object === null ? [place.subject] : [place.subject, place.object];
   const about = place.kind === Kind.observation || place.kind === Kind.relation ? own : [];
   const mentioned = db.values<number>(
-    "SELECT name FROM mentions WHERE claim = ? AND name <> ? LIMIT ?",
-    place.n,
-    place.subject,
-    most,
+    `SELECT name FROM mentions WHERE claim = ? AND name <> ? ${LIMIT}`,
+    [place.n, place.subject, most],
   );
   return [...to(about, "about"), ...to(mentioned, "mentions")];
 }
