@@ -1,4 +1,4 @@
-import { type Db, IN_LIST, list, sqlLimit } from "../db.ts";
+import { type Db, IN_LIST, LIMIT, list, sqlLimit } from "../db.ts";
 import { MEMORY_COLUMNS, type Memory } from "./memory.ts";
 import { BLOCK, type Postings, postingsOf } from "./postings.ts";
 
@@ -8,12 +8,25 @@ import { BLOCK, type Postings, postingsOf } from "./postings.ts";
 /** Ranking reads every waiting claim whole. Up to this many, that costs less than a write. */
 export const MOST_WAITING = 32;
 
+/** Bounds what one batch holds in memory, and how long it keeps writers waiting. */
+const MOST_CHARS = 1_000_000;
+
+const WAITING = `SELECT ${MEMORY_COLUMNS} FROM memories
+  WHERE n > (SELECT n FROM word_reach) ORDER BY n`;
+
 export function wordsWaiting(db: Db): number {
   return db.count("SELECT (SELECT n FROM memories ORDER BY n DESC LIMIT 1) - n FROM word_reach");
 }
 
+/** Indexes the oldest of the waiting claims: so many, or fewer where their texts are long. */
 export function indexWords(db: Db, most: number): void {
-  const memories = waitingMemories(db, most);
+  const memories: Memory[] = [];
+  let chars = 0;
+  for (const memory of db.each<Memory>(`${WAITING} ${LIMIT}`, sqlLimit(most))) {
+    memories.push(memory);
+    chars += memory.content?.length ?? 0;
+    if (chars > MOST_CHARS) break;
+  }
   post(db, memories);
   const last = memories.at(-1);
   if (last) db.run("UPDATE word_reach SET n = ?", last.n);
@@ -48,13 +61,6 @@ export function clearWords(db: Db): void {
   db.run("UPDATE word_reach SET n = 0");
 }
 
-function waitingMemories(db: Db, most: number): Memory[] {
-  return db.rows(
-    `SELECT ${MEMORY_COLUMNS} FROM memories WHERE n > (SELECT n FROM word_reach) ORDER BY n LIMIT ?`,
-    sqlLimit(most),
-  );
-}
-
 /** The first and the last of a run of terms. */
 export type TermRange = readonly [string, string];
 
@@ -70,7 +76,7 @@ export class WordIndex {
     const reach = db.count("SELECT n FROM word_reach");
     this.#db = db;
     this.#blocks = list(Array(Math.floor(reach / BLOCK) + 1).keys());
-    const waiting = waitingMemories(db, Infinity);
+    const waiting = db.rows<Memory>(WAITING);
     this.#waitingPostings = postingsOf(waiting);
     this.last = waiting.at(-1)?.n ?? reach;
   }
