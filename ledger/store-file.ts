@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import type Sqlite from "better-sqlite3";
+import { partyOf } from "./audit/party.ts";
 import { Db } from "./db.ts";
 import { Failure, type FailureCode, messageOf } from "./failure.ts";
 import { APPLICATION_ID, DERIVED, FORMAT, LEDGER, LOCAL } from "./schema.ts";
@@ -15,6 +16,9 @@ export function connect(file: string, options: Sqlite.Options = {}): Db {
   const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
   const db = new Db(new Database(file, { timeout: 0, ...options }));
   prepareSearch(db);
+  db.sqlite.function("party", (asserted_by, client, token) =>
+    partyOf({ asserted_by, client, token }),
+  );
   return db;
 }
 

@@ -9,7 +9,7 @@ import { IMPORTED } from "../../ledger/trust.ts";
 import type { Item } from "./shapes.ts";
 
 /** The source of the origin `o`: the label that came with it, or else who wrote it. */
-export const SOURCE = `iif(o.source IS NULL, coalesce(o.client, o.token, o.asserter),
+export const SOURCE = `iif(o.source IS NULL, party(o.asserter, o.client, o.token),
   coalesce((SELECT text FROM texts WHERE id = o.source), '${ERASED_MARK}'))`;
 
 interface Cited {

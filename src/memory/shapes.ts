@@ -40,7 +40,7 @@ export const meaningState = {
 
 export const readState = {
   state: z.enum(["answered", "nothing_stored"]),
-  note: z.string().describe("What was tried, when nothing was found"),
+  note: z.string().describe("What was tried, when nothing was found, or why to doubt what was"),
 };
 
 const end = z.object({ id: z.string().optional(), name: z.string() });

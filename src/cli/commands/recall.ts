@@ -12,6 +12,7 @@ import { warn } from "../terminal.ts";
 
 interface Reply {
   readonly items?: Item[];
+  readonly note?: string;
   readonly left_out?: string;
   readonly error?: { readonly code: string; readonly message: string };
 }
@@ -54,12 +55,13 @@ export async function run(
     }
     const result = await recall.run(caller, { ...filters, query, as_of: asOf });
     const reply = result.structuredContent as Reply;
-    const { items = [], error, left_out } = reply;
+    const { items = [], error, note, left_out } = reply;
     if (error)
       throw new Failure(/usage|invalid/.test(error.code) ? "usage" : "unavailable", error.message);
     cli.print(reply, () => printTable(items, COLUMNS));
     if (left_out) warn(left_out);
     if (items.length === 0) await cli.warnOfNothing(caller.store, "Nothing matches");
+    else if (note) warn(note);
   } finally {
     await host.close();
   }

@@ -2,7 +2,9 @@ import * as z from "zod";
 import { text } from "../../../facade/arguments.ts";
 import type { Db } from "../../../ledger/db.ts";
 import { Failure } from "../../../ledger/failure.ts";
+import { topicOf } from "../../../ledger/recall/question.ts";
 import type { Ranked } from "../../../ledger/recall/rank.ts";
+import { termsOf } from "../../../ledger/recall/terms.ts";
 import type { Store } from "../../../ledger/store.ts";
 import { entriesFor, spanOf } from "../../when.ts";
 import { type MemoryCaller, withGlobal } from "../caller.ts";
@@ -10,11 +12,15 @@ import { Sieve } from "../filter.ts";
 import { namesMeant } from "../names.ts";
 import { type Found, MOST_JUDGED, reranked } from "../rerank.ts";
 import { answersTo, merged, nothingStored, prepare, type Scored, scoredItems } from "../search.ts";
-import { count, item, memoryType, question, readState, terms } from "../shapes.ts";
+import { count, type Item, item, memoryType, question, readState, terms } from "../shapes.ts";
 import { type Arguments, readingTool } from "../tool.ts";
 
 const MOMENT = "An ISO 8601 date or time, or a span back from now such as 2h";
 const FILTER = "Substrings. Commas mean or, and a leading ! excludes";
+
+const WEAK_MATCH =
+  "The best item shares only one word with the query, and may be on another topic. If no item " +
+  "answers the question, the memory does not know.";
 
 const input = {
   query: question.optional().describe("A question, or some words"),
@@ -55,11 +61,20 @@ export const recall = readingTool(
     const { query, limit } = asked;
     const answers = await (query ? answering(caller, stores, query, asked) : listed(stores, asked));
     const items = merged(answers, limit);
-    return items.length > 0
-      ? { state: "answered" as const, items }
-      : { ...nothingStored(stores, tried), items };
+    const [best] = items;
+    if (!best) return { ...nothingStored(stores, tried), items };
+    const note = query && sharesOneWord(query, best) ? WEAK_MATCH : undefined;
+    return { state: "answered" as const, note, items };
   },
 );
+
+/** By words alone, "the world cup" is as near to "a cup of tea" as "my favourite tea" is. */
+function sharesOneWord(query: string, { subject, content, labels }: Item): boolean {
+  const asked = topicOf(query);
+  if (asked.length < 2) return false;
+  const own = new Set(termsOf([subject, content, ...labels].join("\n")));
+  return asked.filter((term) => own.has(term)).length === 1;
+}
 
 function triedIn(asked: Asked): string {
   const filters = FILTERS.filter((name) => asked[name] !== undefined);
