@@ -13,9 +13,12 @@ export function faultyIndex(db: Db): string | undefined {
 function areTrigramsSound(db: Db): boolean {
   db.run(`INSERT INTO main.trigrams (rowid, text) SELECT id, indexed_form(text) FROM texts
     WHERE id <= (SELECT text FROM store.trigrams_reach) AND text IS NOT NULL`);
-  const digest = (schema: string): unknown =>
-    db.value(`SELECT count(*) || ' ' || total(doc * unicode(term) % 65521)
-      FROM ${schema}.trigram_places`);
+  // Each trigram with the number of its texts, and a sum for which texts those are.
+  const digest = (schema: string): unknown => {
+    db.run(`CREATE VIRTUAL TABLE temp.${schema}_terms USING fts5vocab (${schema}, trigrams, row)`);
+    return db.value(`SELECT (SELECT group_concat(term || doc) FROM ${schema}_terms)
+      || (SELECT sum(doc) FROM ${schema}.trigram_places)`);
+  };
   const isAhead = db.has(
     "SELECT 1 FROM store.trigrams_reach WHERE text > coalesce((SELECT max(id) FROM texts), 0)",
   );

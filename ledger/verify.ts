@@ -49,6 +49,8 @@ function verifyFile(store: Store, progress?: Progress): Promise<Head> {
     try {
       db.sqlite.exec(DERIVED);
       db.run("ATTACH ? AS store", store.file);
+      // Texts are looked up by hash, all over the file.
+      db.run("PRAGMA store.cache_size = -64000");
       db.run("BEGIN");
       // Without its indexes, a replay would take quadratic time.
       compareSchema(db, "index");

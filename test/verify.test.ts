@@ -92,6 +92,13 @@ test.for([
     /Entry 2 is sound, but the table citations/,
   ],
   ["an emptied search index", "INSERT INTO trigrams (trigrams) VALUES ('delete-all')", /search/],
+  [
+    "a changed trigram",
+    `INSERT INTO trigrams (trigrams, rowid, text)
+       VALUES ('delete', ${textId("Has a cat")}, 'has a cat' || char(10, 10));
+     INSERT INTO trigrams (rowid, text) VALUES (${textId("Has a cat")}, 'has a cat' || char(10, 9))`,
+    /search/,
+  ],
   ["a claim that recall cannot find", "UPDATE word_reach SET n = 1", /word index/],
   ["a word of no claim", "INSERT INTO word_postings VALUES (0, 'x', x'00ffff')", /word index/],
   ["a torn list of words", "INSERT INTO word_postings VALUES (0, 'x', x'00')", /word index/],
