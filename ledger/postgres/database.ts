@@ -13,12 +13,13 @@ process.noDeprecation = true;
 /**
  * A wait for a lock is cut into short ones, so that a server which is there is never silent. Every
  * query goes by a primary key, so one plan serves, however small a table was when it was made.
+ * `synchronous_commit` is set even where it is on, so that no reload of the server turns it off.
  */
 const SETTINGS = `SET lock_timeout = '2s';
   SET default_transaction_isolation = 'read committed';
   SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;
-  SELECT set_config('synchronous_commit', 'on', false)
-  WHERE current_setting('synchronous_commit') = 'off'`;
+  SELECT set_config('synchronous_commit',
+    coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`;
 
 const LOCK_TIMEOUT = "55P03";
 const NO_SUCH_TABLE = "42P01";
