@@ -88,7 +88,7 @@ export async function publish(file: string, fill: (scratch: string) => unknown):
       if (!fs.existsSync(file)) dropNote(file);
       moveUnlessTaken(scratch, file);
       isOurs = true;
-      if (process.platform !== "win32") sync(path.dirname(file), "r");
+      syncFolder(path.dirname(file));
     });
   } catch (error) {
     // Whoever was first may also have cleared this scratch file away.
@@ -146,8 +146,20 @@ export function closeAsStore(db: Db, name: string): void {
 
 function sync(file: string, flags: string): void {
   const descriptor = fs.openSync(file, flags);
-  fs.fsyncSync(descriptor);
-  fs.closeSync(descriptor);
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function syncFolder(folder: string): void {
+  try {
+    sync(folder, "r");
+  } catch (error) {
+    // Windows cannot sync a folder, nor can some shares and mounts.
+    if (!/^(EPERM|EISDIR|EINVAL|ENOTSUP)$/.test(codeOf(error))) throw error;
+  }
 }
 
 export function codeOf(error: unknown): string {
