@@ -9,7 +9,7 @@ const FAILURES = {
   409: "The call would remove a claim of the operator's, or bring back an erased text",
   413: "The call is past a limit",
   500: "The store is damaged",
-  503: "The store cannot be used now, or the daemon is stopping",
+  503: "The store cannot be used now, or the daemon is full or stopping",
 };
 
 const SCOPE_HEADER = {
