@@ -103,9 +103,13 @@ export function appendEntry(db: Db, entry: UnsealedEntry): Hash {
 }
 
 /** Reads an entry, and never returns one that does not match its hash. */
-export function findEntry(db: Db, seq: number): Entry | undefined {
+export function entryAt(db: Db, seq: number): Entry {
   const row = db.row<StoredRow>("SELECT * FROM entries WHERE seq = ?", seq);
-  if (!row) return undefined;
+  if (!row) {
+    const last = headOf(db).seq;
+    if (seq >= 1 && seq < last) throw damagedAt(seq, "is missing");
+    throw new Failure("not_found", `There is no entry ${seq}: the ledger has ${last}.`);
+  }
   const effects = inflated(row);
   if (hashOfRow({ ...row, effects }) !== row.hash) throw damagedAt(seq, "does not match its hash");
   return parseRow({ ...row, effects });
@@ -132,14 +136,6 @@ function inflated({ seq, effects }: StoredRow): string {
   } catch {
     throw damagedAt(seq, "has effects that cannot be read");
   }
-}
-
-export function entryAt(db: Db, seq: number): Entry {
-  const entry = findEntry(db, seq);
-  if (entry) return entry;
-  const last = headOf(db).seq;
-  if (seq >= 1 && seq < last) throw damagedAt(seq, "is missing");
-  throw new Failure("not_found", `There is no entry ${seq}: the ledger has ${last}.`);
 }
 
 /** Every entry in order, each checked against the one before. */

@@ -44,7 +44,7 @@ const APPEND = `WITH texts AS (${insertBytes("texts", "$2")}),
 
 export type ContentTable = "texts" | "chunks";
 
-export const CONTENT_TABLES: readonly ContentTable[] = ["texts", "chunks"];
+const CONTENT_TABLES: readonly ContentTable[] = ["texts", "chunks"];
 
 function binary(hash: Hash): Buffer {
   return Buffer.from(hash, "hex");

@@ -17,8 +17,8 @@ import type { Threads } from "./threads.ts";
 export interface Given {
   readonly settings: Settings;
   readonly tokens: Tokens;
-  /** Does what must come before any call, if Postgres kept that from being done at the start. */
-  catchUp(): Promise<void>;
+  /** Does nothing, unless Postgres kept the import from being done at the start. */
+  takeInMemoryFile(): Promise<void>;
   log(line: string): void;
 }
 
@@ -34,7 +34,7 @@ const MCP_HEADERS = ["accept", "content-type", "mcp-protocol-version"];
 
 /** The daemon's routes. They let a request in and move its bytes; a thread does the rest. */
 export function routes(parts: Parts): Hono<Env> {
-  const { settings, tokens, catchUp, log, hostNames, threads, connections } = parts;
+  const { settings, tokens, takeInMemoryFile, log, hostNames, threads, connections } = parts;
   const bodies = new Bodies();
 
   async function forward(c: Context<Env>, route: Route, query?: object): Promise<Response> {
@@ -45,7 +45,7 @@ export function routes(parts: Parts): Hono<Env> {
     const run = (body: Uint8Array): Promise<Reply> =>
       connections.excusing(
         c.env,
-        catchUp().then(() => threads.run({ route, token, store, body })),
+        takeInMemoryFile().then(() => threads.run({ route, token, store, body })),
       );
     const asked = query && new TextEncoder().encode(JSON.stringify(query));
     return respond(await (asked ? run(asked) : bodies.read(c.env.incoming, run)));

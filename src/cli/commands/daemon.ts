@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { PostgresFailure } from "../../../ledger/postgres/session.ts";
 import { Agent } from "../../agent.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -8,6 +7,7 @@ import { withTokens } from "../../tokens/open.ts";
 import { HOW_TO_MAKE_ONE } from "../../tokens/tokens.ts";
 import type { ToolSetName } from "../../tool-sets.ts";
 import type { Cli } from "../cli.ts";
+import { stopSignal } from "../stop-signal.ts";
 import { say, warn } from "../terminal.ts";
 
 export interface DaemonOptions {
@@ -19,9 +19,6 @@ export interface DaemonOptions {
 }
 
 const ON_THIS_MACHINE = /^http:\/\/(127\.[\d.]+|localhost|\[::1\]):/;
-
-/** Windows has no SIGTERM. It gives SIGBREAK for Ctrl-Break, and SIGHUP as the console closes. */
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"];
 
 /** A daemon may start before its database does. It does not wait for a wrong password to mend. */
 function outlast(error: PostgresFailure): undefined {
@@ -38,19 +35,20 @@ export async function run(cli: Cli, options: DaemonOptions): Promise<void> {
   const config = await loadConfig(places);
   const importer = places.memoryFile ? await Agent.connect(places, { store }, warn) : undefined;
   // An agent's turn begins by taking in the memory file, unless that has been done.
-  const catchUp = async (): Promise<void> =>
+  const takeInMemoryFile = async (): Promise<void> =>
     importer?.inTurn(undefined, async () => importer.store.close());
 
   await withTokens(places, async (tokens) => {
     const known = await tokens.list().catch(outlast);
-    if (known) await catchUp();
+    if (known) await takeInMemoryFile();
     const settings = { places, config, store, write, tools };
-    const daemon = await startDaemon(address, { settings, tokens, catchUp, log: warn });
-    const stopped = Promise.race(STOP_SIGNALS.map((name) => once(process, name)));
+    const daemon = await startDaemon(address, { settings, tokens, takeInMemoryFile, log: warn });
+    const stopped = stopSignal();
     const url = daemon.origin;
     warn(`Serving MCP at ${url}/mcp and ${url}/v1/mcp, and REST at ${url}/v1/memory.`);
-    if (known?.length === 0)
+    if (known?.length === 0) {
       warn(`Every request needs a token, and there is none yet: ${HOW_TO_MAKE_ONE}`);
+    }
     if (!write && config.mcp.write.enabled_stores.length === 0) {
       warn("No store is enabled for writes. Add --write, or set mcp.write.enabled_stores.");
     }

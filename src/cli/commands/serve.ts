@@ -6,6 +6,7 @@ import { mcpServer } from "../../mcp/server.ts";
 import { StdioTransport } from "../../mcp/stdio.ts";
 import { type ToolSetName, toolSet } from "../../tool-sets.ts";
 import type { Cli } from "../cli.ts";
+import { stopSignal } from "../stop-signal.ts";
 import { warn } from "../terminal.ts";
 import type { DaemonOptions } from "./daemon.ts";
 
@@ -35,7 +36,7 @@ export async function run(
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdout, "error"),
-    ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)),
+    stopSignal(),
   ]).catch(() => {});
 
   clearTimeout(headStart);

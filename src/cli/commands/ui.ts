@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import open from "open";
 import { askedStoreName } from "../../config/places.ts";
 import { listen } from "../../http/listen.ts";
@@ -6,6 +5,7 @@ import { auditPage } from "../../web/app.ts";
 import { Desks } from "../../web/desks.ts";
 import { Key } from "../../web/key.ts";
 import type { Cli } from "../cli.ts";
+import { stopSignal } from "../stop-signal.ts";
 import { say, warn } from "../terminal.ts";
 
 interface Options {
@@ -18,7 +18,7 @@ export async function run(cli: Cli, options: Options): Promise<void> {
   const asked = askedStoreName(cli.places, cli.options.store);
   const [key, desks] = [new Key(), new Desks(cli.places)];
   const server = await listen(auditPage({ home, database, asked, key, desks }), options.port ?? 0);
-  const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)));
+  const stopped = stopSignal();
 
   const address = `${server.origin}/?key=${key.value}`;
   say(cli.options.json ? JSON.stringify({ address }) : address);
