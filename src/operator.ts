@@ -1,4 +1,4 @@
-import { type Difference, diff } from "../ledger/audit/diff.ts";
+import { type Change, countChanges, diff } from "../ledger/audit/diff.ts";
 import { type LogLine, logLine } from "../ledger/audit/log.ts";
 import { headOf } from "../ledger/chain.ts";
 import { claimById, viewOf } from "../ledger/claims.ts";
@@ -23,10 +23,13 @@ import { osUser } from "./config/places.ts";
 export type Typed<Fields = unknown> = Readonly<Fields> & { readonly reason?: string };
 
 /** What one of the operator's writes did. */
-export interface Done<Result> extends Difference {
+export interface Done<Result> {
   readonly store: Store;
   readonly entry: LogLine;
   readonly result: Result;
+  /** The first of its changes, out of `total`. */
+  readonly changes: Change[];
+  readonly total: number;
 }
 
 const MOST_CHANGES_KEPT = 1000;
@@ -54,7 +57,10 @@ function write<Result>(
   return store.transact((db) => {
     const result = append(db, request, decide);
     const { seq } = headOf(db);
-    return { store, result, entry: logLine(db, seq), ...diff(db, seq - 1, seq, MOST_CHANGES_KEPT) };
+    const changes = diff(db, seq - 1, seq, MOST_CHANGES_KEPT);
+    const total =
+      changes.length < MOST_CHANGES_KEPT ? changes.length : countChanges(db, seq - 1, seq);
+    return { store, result, entry: logLine(db, seq), changes, total };
   }, options);
 }
 

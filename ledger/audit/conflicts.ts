@@ -1,5 +1,6 @@
 import { type Claim, Kind, Status } from "../claim.ts";
 import { type ClaimView, statusAt, viewOf } from "../claims.ts";
+import { LONGEST_TEXT } from "../contradiction/clause.ts";
 import { findContradictions } from "../contradiction/find.ts";
 import { type Db, list, sqlLimit } from "../db.ts";
 import { textOf } from "../graph.ts";
@@ -28,12 +29,14 @@ export interface Dispute {
 interface Among {
   readonly asOf?: number;
   readonly newest?: number;
-  /** Claims that are compared even if they are not among the newest. */
-  readonly also?: readonly number[];
+  /** The claims whose pairs are sought. They are compared even if they are not among the newest. */
+  readonly about?: readonly number[];
 }
 
 /** An agent's call is checked against a subject's newest observations and relations, this many. */
 const RECENT = 200;
+
+const MOST_BYTES_PER_CHAR = 3;
 
 export function isSettled(db: Db, claims: Pair["claims"], asOf = Number.MAX_SAFE_INTEGER): boolean {
   return db.has("SELECT 1 FROM settled WHERE older = ? AND newer = ? AND entry <= ?", claims, asOf);
@@ -41,19 +44,26 @@ export function isSettled(db: Db, claims: Pair["claims"], asOf = Number.MAX_SAFE
 
 /** Conflicts are worked out when someone asks, so they cost the nine tools' writes nothing. */
 export function pairsAbout(db: Db, subject: number, among: Among = {}): Pair[] {
-  const { asOf, newest = Number.POSITIVE_INFINITY, also = [] } = among;
+  const { asOf, newest = Number.POSITIVE_INFINITY, about } = among;
   const status = asOf === undefined ? "status" : `entry <= @asOf AND ${statusAt("@asOf")}`;
   // Each kind is in order in the index, so a large subject's newest are found without a sort.
   const newestOf = (kind: Kind): string => `SELECT * FROM (
     SELECT n FROM claim_rows c WHERE subject = @subject AND ${status} = ${Status.ACTIVE}
     AND kind = ${kind} ORDER BY n DESC LIMIT @newest + 0)`;
   const said = db.rows<{ n: number; content: string; object: string | null }>(
-    `SELECT n, ${textOf("c.content")} AS content, ${textOf("c.object")} AS object
-     FROM claim_rows c WHERE n IN (SELECT value FROM json_each(@also)
-       UNION ALL ${newestOf(Kind.observation)} UNION ALL ${newestOf(Kind.relation)}) ORDER BY n`,
-    { subject, asOf, newest: sqlLimit(newest), also: list(also) },
+    `SELECT n, text AS content, ${textOf("c.object")} AS object
+     FROM claim_rows c CROSS JOIN texts ON texts.id = content
+     WHERE n IN (SELECT value FROM json_each(@about)
+       UNION ALL ${newestOf(Kind.observation)} UNION ALL ${newestOf(Kind.relation)})
+     AND octet_length(text) <= ${LONGEST_TEXT * MOST_BYTES_PER_CHAR} ORDER BY n`,
+    { subject, asOf, newest: sqlLimit(newest), about: list(about ?? []) },
   );
-  return findContradictions(textById(db, subject), said)
+  const sought = about && new Set(about);
+  return findContradictions(
+    textById(db, subject),
+    said,
+    sought && said.filter(({ n }) => sought.has(n)),
+  )
     .map(({ claims: [older, newer], reason }): Pair => ({ claims: [older.n, newer.n], reason }))
     .filter(({ claims }) => !isSettled(db, claims, asOf));
 }
@@ -85,11 +95,11 @@ export function disputesOf(
     if (canConflict && status === Status.ACTIVE) append(bySubject, subject, n);
   }
   const disputes = new Map<number, Dispute[]>();
-  for (const [subject, also] of bySubject) {
+  for (const [subject, about] of bySubject) {
     for (const {
       claims: [older, newer],
       reason,
-    } of pairsAbout(db, subject, { newest, also })) {
+    } of pairsAbout(db, subject, { newest, about })) {
       append(disputes, older, { other: newer, reason });
       append(disputes, newer, { other: older, reason });
     }

@@ -69,6 +69,11 @@ export function numbersPassing(db: Db, filter: ClaimFilter, limit: number): numb
   return where(`(${holds} OR c.n ${among("relations")})`, { texts: list(texts), relations });
 }
 
+/** For `claim_rows c`. Claims are in the order of their entries, so no older one is read. */
+export function isAssertedAfter(seq: string): string {
+  return `c.n > coalesce((SELECT n FROM claim_rows WHERE entry <= ${seq} ORDER BY n DESC LIMIT 1), 0)`;
+}
+
 function statusIn({ asOf }: ClaimFilter): string {
   return asOf === undefined ? "c.status" : statusAt("@asOf");
 }
@@ -100,7 +105,7 @@ function numbersWhere(
     source !== undefined && "o.source = @source",
     filter.minConfidence !== undefined && `${confidenceIn(filter)} >= @minConfidence`,
     filter.maxConfidence !== undefined && `${confidenceIn(filter)} <= @maxConfidence`,
-    filter.since !== undefined && "c.entry >= @since",
+    filter.since !== undefined && isAssertedAfter("@since - 1"),
     filter.asOf !== undefined && "c.entry <= @asOf",
     filter.among && `c.n ${among("among")}`,
     before !== undefined && "c.n < @before",

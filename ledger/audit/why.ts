@@ -1,6 +1,6 @@
 import { type Claim, Status, type StatusName } from "../claim.ts";
 import { type ClaimView, viewOf } from "../claims.ts";
-import type { Db } from "../db.ts";
+import { type Db, LIMIT, sqlLimit } from "../db.ts";
 import type { Span } from "../effect.ts";
 import { shownText, textById } from "../texts.ts";
 import { IMPORTED, type Origin, SELECT_ORIGINS, type TrustScope, weigh } from "../trust.ts";
@@ -43,10 +43,13 @@ export interface Provenance extends ClaimView {
   readonly history: StatusChange[];
 }
 
-export function why(db: Db, claim: Claim): Provenance {
+/** Lists its first `most` citations and conflicts. */
+export function why(db: Db, claim: Claim, most = Number.POSITIVE_INFINITY): Provenance {
   const view = viewOf(db, claim.n);
   const disputes = disputesOf(db, [claim], Number.POSITIVE_INFINITY).get(claim.n) ?? [];
-  const conflicts = disputes.map(({ other, reason }) => ({ claim: viewOf(db, other), reason }));
+  const conflicts = disputes
+    .slice(0, most)
+    .map(({ other, reason }) => ({ claim: viewOf(db, other), reason }));
   const labels = db
     .values<number>("SELECT DISTINCT label FROM labels WHERE claim = ?", claim.n)
     .map((label) => textById(db, label));
@@ -58,16 +61,20 @@ export function why(db: Db, claim: Claim): Provenance {
     supersedes: db
       .values<number>("SELECT DISTINCT claim FROM changes WHERE successor = ?", claim.n)
       .map((n) => viewOf(db, n).id),
-    citations: citationsOf(db, claim),
+    citations: citationsOf(db, claim, most),
     history: historyOf(db, claim),
   };
+}
+
+export function countCitations(db: Db, { n }: Claim): number {
+  return db.count("SELECT count(*) FROM citations WHERE claim = ?", n);
 }
 
 function occasionOf({ seq, time, action, actor, reason }: LogLine): Occasion {
   return { seq, time, action, actor, reason };
 }
 
-function citationsOf(db: Db, claim: Claim): Citation[] {
+function citationsOf(db: Db, claim: Claim, most: number): Citation[] {
   const rows = db.rows<{
     entry: number;
     origin: number;
@@ -76,7 +83,7 @@ function citationsOf(db: Db, claim: Claim): Citation[] {
     start: number | null;
     end: number;
     page: number | null;
-  }>("SELECT * FROM citations WHERE claim = ? ORDER BY entry", claim.n);
+  }>(`SELECT * FROM citations WHERE claim = ? ORDER BY entry ${LIMIT}`, claim.n, sqlLimit(most));
   return rows.map(({ entry, origin: originId, line, withdrawn, start, end, page }, index) => {
     const logged = logLine(db, entry);
     const origin = db.row(`${SELECT_ORIGINS} WHERE id = ?`, originId) as Origin;

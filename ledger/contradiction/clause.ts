@@ -20,7 +20,7 @@ export interface Word {
 export type Clause = readonly Word[];
 
 /** Longer texts are prose, which rules misread. The bound also keeps every pattern cheap. */
-const LONGEST_TEXT = 240;
+export const LONGEST_TEXT = 240;
 
 const WORD = /[^\s,:=()"“”`*!?]+(?:[,:](?=[\d/])[^\s,:=()"“”`*!?]+)*|[,:=(?]/g;
 const CLAUSE_END = /[.;!](?: |$)(?<!\b(?:[DM]r|Mr?s|Prof|St|e\.g|vs)\. )|,? but /;

@@ -37,13 +37,18 @@ const MOST_REVISIONS = 4;
 export class Docket<R extends Reading> {
   readonly #rule: Rule<R>;
   readonly #topics = new Map<string, Filed<R>[]>();
+  readonly #wanted: ReadonlySet<string> | undefined;
 
-  constructor(rule: Rule<R>) {
+  /** Given `about`, it keeps to the topics of those clauses. */
+  constructor(rule: Rule<R>, about?: readonly Clause[]) {
     this.#rule = rule;
+    this.#wanted = about && new Set(about.flatMap(rule.read).map(({ topic }) => topic));
   }
 
   file(claim: number, clause: Clause): void {
+    if (this.#wanted?.size === 0) return;
     for (const reading of this.#rule.read(clause)) {
+      if (this.#wanted?.has(reading.topic) === false) continue;
       const filed = this.#topics.get(reading.topic);
       if (filed) filed.push({ claim, reading });
       else this.#topics.set(reading.topic, [{ claim, reading }]);

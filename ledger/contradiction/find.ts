@@ -1,5 +1,5 @@
 import { attributeRule } from "./attribute.ts";
-import { clausesOf, wordsOf } from "./clause.ts";
+import { type Clause, clausesOf, wordsOf } from "./clause.ts";
 import { type Clash, Docket } from "./docket.ts";
 import { negationRule } from "./negation.ts";
 import { stateRule } from "./state.ts";
@@ -18,18 +18,27 @@ export interface Contradiction<T> {
 
 /**
  * The pairs among one entity's claims, given oldest first, that cannot both hold. A claim is
- * paired with the newest that it contradicts on a topic, so time and output are linear.
+ * paired with the newest that it contradicts on a topic, so time and output are linear. Given
+ * `about`, it looks only into the topics of those claims.
  */
 export function findContradictions<T extends Saying>(
   subject: string,
   claims: readonly T[],
+  about?: readonly T[],
 ): Contradiction<T>[] {
   if (claims.length < 2) return [];
   const name = wordsOf(subject.replaceAll("_", " "));
+  const clausesIn = (claim: T): Clause[] => clausesOf(sentenceOf(claim), name);
+  const wanted = about?.flatMap(clausesIn);
+  if (wanted?.length === 0) return [];
   // Where several rules see one pair, the earliest gives the reason.
-  const dockets = [new Docket(negationRule), new Docket(attributeRule), new Docket(stateRule)];
+  const dockets = [
+    new Docket(negationRule, wanted),
+    new Docket(attributeRule, wanted),
+    new Docket(stateRule, wanted),
+  ];
   claims.forEach((claim, position) => {
-    for (const clause of clausesOf(sentenceOf(claim), name)) {
+    for (const clause of clausesIn(claim)) {
       for (const docket of dockets) docket.file(position, clause);
     }
   });

@@ -102,8 +102,9 @@ function saidOnlyOf(
 /**
  * Removes every text that holds what is sought, every claim that uses one, and every payload chunk
  * that has one. `scrub` must follow the commit, to clear what SQLite leaves behind in the file.
+ * Making the indexes anew is half of the work, and a preview, which is rolled back, leaves it out.
  */
-export function erase(draft: Draft, { text, holds }: Sought): Erasure {
+export function erase(draft: Draft, { text, holds }: Sought, { isPreview = false } = {}): Erasure {
   const { db } = draft;
   const texts = matchingTexts(db, (each) => each === text || holds(each));
   const claims = claimsUsing(db, texts.keys());
@@ -133,7 +134,7 @@ export function erase(draft: Draft, { text, holds }: Sought): Erasure {
   for (const hash of hashes) draft.texts.destroy(hash);
   draft.emit({ op: "destroy", texts: hashes, chunks });
   for (const { hash } of chunks) destroyChunk(db, hash);
-  clearIndexes(db, [...numbers]);
+  if (!isPreview) clearIndexes(db, [...numbers]);
   return { ...erasure, retracted };
 }
 

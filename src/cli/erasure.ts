@@ -53,7 +53,11 @@ export async function eraserFor(
   const request = { ...operatorRequest("erase", { reason }), payload: [] };
   return {
     async preview() {
-      const plan = await store.write(request, (draft) => erase(draft, sought), { rehearse: true });
+      const plan = await store.write(
+        request,
+        (draft) => erase(draft, sought, { isPreview: true }),
+        { rehearse: true },
+      );
       return "text" in target ? masked(plan, sought) : plan;
     },
     async carryOut() {

@@ -1,4 +1,3 @@
-import type { Difference } from "../../ledger/audit/diff.ts";
 import type { Done } from "../operator.ts";
 import type { Cli } from "./cli.ts";
 import { CHANGE_COLUMNS } from "./columns.ts";
@@ -8,7 +7,7 @@ import { escaped, say, warn } from "./terminal.ts";
 
 const MOST_CHANGES_SHOWN = 40;
 
-export function printChanges({ changes, total }: Difference, stream?: NodeJS.WriteStream): void {
+export function printChanges({ changes, total }: Done<unknown>, stream?: NodeJS.WriteStream): void {
   printTable(changes.slice(0, MOST_CHANGES_SHOWN), CHANGE_COLUMNS, stream);
   if (total > MOST_CHANGES_SHOWN) warn(`and ${total - MOST_CHANGES_SHOWN} more.`);
 }

@@ -23,6 +23,11 @@ function cellText(value: string | number | null | undefined): string {
   );
 }
 
+/** Measuring is slow, and most texts need none. */
+function columnsOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+}
+
 function widthOf(widths: readonly number[]): number {
   return widths.reduce((sum, width) => sum + width + GAP, -GAP);
 }
@@ -46,13 +51,13 @@ function linesOf(
 ): string[] {
   const wrapped = widths.map((width, i) => {
     const cell = cells[i] ?? "";
-    return stringWidth(cell) > width ? wrapAnsi(cell, width, { hard: true }).split("\n") : [cell];
+    return columnsOf(cell) > width ? wrapAnsi(cell, width, { hard: true }).split("\n") : [cell];
   });
   return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, line) =>
     widths
       .map((width, i) => {
         const text = wrapped[i]?.[line] ?? "";
-        const space = " ".repeat(Math.max(width - stringWidth(text), 0));
+        const space = " ".repeat(Math.max(width - columnsOf(text), 0));
         return toRight[i] ? space + text : text + space;
       })
       .join(" ".repeat(GAP))
@@ -62,7 +67,7 @@ function linesOf(
 
 /** Where the columns cannot stand side by side, each row is a block with a line for each. */
 function stacked(titles: readonly string[], rows: readonly string[][], room: number): string[] {
-  const widest = Math.max(...titles.map((title) => stringWidth(title)));
+  const widest = Math.max(...titles.map((title) => columnsOf(title)));
   const widths = [widest, Math.max(room - widest - GAP, NARROWEST)];
   return rows.flatMap((cells) => [
     ...cells.flatMap((cell, i) => (cell ? linesOf([titles[i] ?? "", cell], widths, []) : [])),
@@ -88,7 +93,7 @@ export function printTable<Row>(
   const room = stream.columns || Number.POSITIVE_INFINITY;
   const widths = fitted(
     columns.map((_, i) =>
-      table.reduce((most, cells) => Math.max(most, stringWidth(cells[i] ?? "")), 1),
+      table.reduce((most, cells) => Math.max(most, columnsOf(cells[i] ?? "")), 1),
     ),
     columns.map(({ wraps = false }) => wraps),
     room,

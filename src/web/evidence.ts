@@ -7,7 +7,7 @@ import {
   windowAround,
   windowAt,
 } from "../../ledger/audit/payload-window.ts";
-import { why } from "../../ledger/audit/why.ts";
+import { countCitations, why } from "../../ledger/audit/why.ts";
 import { Status } from "../../ledger/claim.ts";
 import { claimById } from "../../ledger/claims.ts";
 import type { Span } from "../../ledger/effect.ts";
@@ -29,18 +29,19 @@ function withParty<Occasion extends { readonly actor: Actor }>(occasion: Occasio
 export function dossier(store: Store, id: string) {
   return store.read((db) => {
     const claim = claimById(db, id);
-    const { citations, conflicts, history, supersedes, ...rest } = why(db, claim);
+    const { citations, conflicts, history, supersedes, ...rest } = why(db, claim, MOST_LISTED);
     const listedById = (other: string) => listed(db, claimById(db, other).n);
     return {
       claim: { ...listed(db, claim.n), ...rest },
-      citations: citations.slice(0, MOST_LISTED).map(withParty),
-      citationsInAll: citations.length,
+      citations: citations.map(withParty),
+      citationsInAll: countCitations(db, claim),
       history: history.slice(-MOST_LISTED).map(withParty),
       historyInAll: history.length,
       supersedes: supersedes.slice(0, MOST_LISTED).map(listedById),
-      conflicts: conflicts
-        .slice(0, MOST_LISTED)
-        .map(({ claim: other, reason }) => ({ claim: listedById(other.id), reason })),
+      conflicts: conflicts.map(({ claim: other, reason }) => ({
+        claim: listedById(other.id),
+        reason,
+      })),
     };
   });
 }

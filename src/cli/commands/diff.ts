@@ -30,7 +30,7 @@ export async function run(
           "usage",
           `${first} is later than ${second}. Give the earlier moment first.`,
         );
-      return diff(db, from, to, limit).changes;
+      return diff(db, from, to, limit);
     }),
   );
   cli.print(changes, () => printTable(changes, CHANGE_COLUMNS));
