@@ -1,6 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findContradictions, type Saying } from "../ledger/contradiction/find.ts";
+import {
+  type Contradiction,
+  findContradictions,
+  type Saying,
+} from "../ledger/contradiction/find.ts";
 
 function sayings(texts: readonly string[]): Saying[] {
   return texts.map((content) => ({ content }));
@@ -93,6 +97,30 @@ describe("among many claims", () => {
       ["Lives in Rome", "Lives in Oslo"],
       ["Lives in Rome", "Resides in Oslo"],
     ]);
+  });
+
+  it("a search about one claim finds the same pairs for it as the whole search", () => {
+    const texts = fc.constantFrom(
+      ...["Lives in Rome", "Moved to Oslo", "Does not live in Rome", "Has two dogs", "Has no pets"],
+      ...[
+        "Status: open",
+        "Status: closed",
+        "Is open",
+        "Port is 80. Lives in Bern",
+        "Port is 81",
+        "",
+      ],
+    );
+    const property = fc.property(fc.array(texts).map(sayings), (claims) => {
+      const all = findContradictions("Dana", claims);
+      for (const claim of claims) {
+        const isOwn = (found: Contradiction<Saying>) => found.claims.includes(claim);
+        expect(findContradictions("Dana", claims, [claim]).filter(isOwn)).toEqual(
+          all.filter(isOwn),
+        );
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
   });
 
   it("any text gives distinct pairs of the given claims, older first", () => {

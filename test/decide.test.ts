@@ -36,6 +36,15 @@ describe("the operator", () => {
     expect(await user.json("retract", id)).toMatchObject({ changed: 2 });
   });
 
+  it("is told how many claims changed, though only the first are listed", async () => {
+    const user = new User();
+    const said = Array.from({ length: 1200 }, (_, i) => `Note ${i}`);
+    const graph = { entities: [entity("Log", said, "diary")], relations: [] };
+    await user.ok("import", user.write("log.jsonl", jsonl(graph)));
+    const { changed, changes } = await user.json("retract", (await user.claim("diary")).id);
+    expect([changed, changes.length]).toEqual([1201, 1000]);
+  });
+
   it("is told when a claim or its entity was there already", async () => {
     const { user } = await withTeam();
     const { stderr } = await user.run(["assert", "Acme", "Makes anvils", "--type", "vendor"]);

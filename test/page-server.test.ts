@@ -211,7 +211,9 @@ test("the conflicts that are kept up to date are those that the command finds af
     return expected;
   };
   const [[one, other]] = await agree(5);
+  expect((await ask("why", { id: one })).conflicts).toMatchObject([{ claim: { id: other } }]);
   const { seq } = await ask("settle", { one, other, keep: "both" });
+  expect((await ask("why", { id: one })).conflicts).toEqual([]);
   await agent.ok("add_observations", {
     observations: [{ entityName: "P7", contents: ["Lives in Oslo"] }],
   });

@@ -1,12 +1,7 @@
 import type { Db } from "../db.ts";
-import { ASSERTERS } from "../trust.ts";
+import { isAsserter } from "./party.ts";
 
 // SQL conditions for `--by`, whose value is bound as `@by`.
-
-/** An asserter's name means that asserter alone: a client that calls itself "operator" is not one. */
-function isAsserter(by: string): boolean {
-  return Object.hasOwn(ASSERTERS, by.toLowerCase());
-}
 
 export function isEntryBy(by: string): string {
   const fields = isAsserter(by) ? ["asserted_by"] : ["client", "token", "connection", "user"];

@@ -94,15 +94,17 @@ export function disputesOf(
     const canConflict = kind === Kind.observation || kind === Kind.relation;
     if (canConflict && status === Status.ACTIVE) append(bySubject, subject, n);
   }
+  return disputesIn(
+    [...bySubject].flatMap(([subject, about]) => pairsAbout(db, subject, { newest, about })),
+  );
+}
+
+export function disputesIn(pairs: readonly Pair[]): Map<number, Dispute[]> {
   const disputes = new Map<number, Dispute[]>();
-  for (const [subject, about] of bySubject) {
-    for (const {
-      claims: [older, newer],
-      reason,
-    } of pairsAbout(db, subject, { newest, about })) {
-      append(disputes, older, { other: newer, reason });
-      append(disputes, newer, { other: older, reason });
-    }
+  for (const { claims, reason } of pairs) {
+    const [older, newer] = claims;
+    append(disputes, older, { other: newer, reason });
+    append(disputes, newer, { other: older, reason });
   }
   return disputes;
 }

@@ -102,8 +102,12 @@ export function logLine(db: Db, seq: number): LogLine {
     source: shownText(db, context.source),
     import: context.import?.id,
     reason: shownText(db, context.reason),
-    undone_by: db.value("SELECT by FROM undone WHERE entry = ?", seq),
+    undone_by: undoneBy(db, seq),
   };
+}
+
+export function undoneBy(db: Db, seq: number): number | undefined {
+  return db.value("SELECT by FROM undone WHERE entry = ?", seq);
 }
 
 export function activityOf(db: Db, seq: number): Activity {

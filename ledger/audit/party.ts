@@ -7,9 +7,12 @@ export interface Speaker {
   readonly token?: Actor["token"] | null;
 }
 
-/** The shortest name that `--by` takes for an actor. A client cannot pass for an asserter. */
+/** An asserter's name means that asserter alone: a client that calls itself "operator" is not one. */
+export function isAsserter(name: string): boolean {
+  return Object.hasOwn(ASSERTERS, name.toLowerCase());
+}
+
+/** The shortest name that `--by` takes for an actor. */
 export function partyOf({ client, token, asserted_by }: Speaker): string {
-  const isOwnName = (name?: string | null) =>
-    name && !Object.hasOwn(ASSERTERS, name.trim().toLowerCase());
-  return [client, token].find(isOwnName) ?? asserted_by;
+  return [client, token].find((name) => name && !isAsserter(name.trim())) ?? asserted_by;
 }

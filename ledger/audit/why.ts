@@ -4,12 +4,14 @@ import { type Db, LIMIT, sqlLimit } from "../db.ts";
 import type { Span } from "../effect.ts";
 import { shownText, textById } from "../texts.ts";
 import { IMPORTED, type Origin, SELECT_ORIGINS, type TrustScope, weigh } from "../trust.ts";
-import { disputesOf } from "./conflicts.ts";
+import { type Dispute, disputesOf } from "./conflicts.ts";
 import { type LogLine, logLine } from "./log.ts";
 import { quoteOf } from "./payload.ts";
 
 /** An agent may repeat a claim without end. Only this many citations quote their payload. */
 const MOST_QUOTED = 20;
+
+const ALL = Number.POSITIVE_INFINITY;
 
 type Occasion = Pick<LogLine, "seq" | "time" | "action" | "actor" | "reason">;
 
@@ -43,13 +45,15 @@ export interface Provenance extends ClaimView {
   readonly history: StatusChange[];
 }
 
-/** Lists its first `most` citations and conflicts. */
-export function why(db: Db, claim: Claim, most = Number.POSITIVE_INFINITY): Provenance {
+/** A caller that keeps the store's disputes can give the claim's, which saves reading its entity. */
+export function why(
+  db: Db,
+  claim: Claim,
+  disputes: readonly Dispute[] = disputesOf(db, [claim], ALL).get(claim.n) ?? [],
+  mostCitations = ALL,
+): Provenance {
   const view = viewOf(db, claim.n);
-  const disputes = disputesOf(db, [claim], Number.POSITIVE_INFINITY).get(claim.n) ?? [];
-  const conflicts = disputes
-    .slice(0, most)
-    .map(({ other, reason }) => ({ claim: viewOf(db, other), reason }));
+  const conflicts = disputes.map(({ other, reason }) => ({ claim: viewOf(db, other), reason }));
   const labels = db
     .values<number>("SELECT DISTINCT label FROM labels WHERE claim = ?", claim.n)
     .map((label) => textById(db, label));
@@ -61,7 +65,7 @@ export function why(db: Db, claim: Claim, most = Number.POSITIVE_INFINITY): Prov
     supersedes: db
       .values<number>("SELECT DISTINCT claim FROM changes WHERE successor = ?", claim.n)
       .map((n) => viewOf(db, n).id),
-    citations: citationsOf(db, claim, most),
+    citations: citationsOf(db, claim, mostCitations),
     history: historyOf(db, claim),
   };
 }

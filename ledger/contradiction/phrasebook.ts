@@ -16,7 +16,7 @@ export function wordSet(list: string): ReadonlySet<string> {
 }
 
 /** Commas part phrases and bars part choices: "works at|for, employed by" is three phrases. */
-export function spellOut(phrases: string): string[][] {
+function spellOut(phrases: string): string[][] {
   return phrases.split(",").flatMap((phrase) => {
     let spellings: string[][] = [[]];
     for (const slot of phrase.trim().split(/\s+/)) {

@@ -1,3 +1,4 @@
+import { undoneBy } from "../audit/log.ts";
 import { entryAt } from "../chain.ts";
 import { type Claim, Kind, Status } from "../claim.ts";
 import {
@@ -20,10 +21,6 @@ interface Ruling {
   readonly entry: number;
   readonly status: Status;
   readonly successor: number | null;
-}
-
-export function undoneBy(db: Db, seq: number): number | undefined {
-  return db.value("SELECT by FROM undone WHERE entry = ?", seq);
 }
 
 /** The last status that a claim was given by an entry that is neither an undo nor undone. */

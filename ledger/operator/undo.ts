@@ -1,10 +1,16 @@
-import { activityOf, type EntryFilter, findEntries, withoutEffects } from "../audit/log.ts";
+import {
+  activityOf,
+  type EntryFilter,
+  findEntries,
+  undoneBy,
+  withoutEffects,
+} from "../audit/log.ts";
 import { entryAt } from "../chain.ts";
 import type { Db } from "../db.ts";
 import type { Draft } from "../draft.ts";
 import { Failure } from "../failure.ts";
 import { entriesWith } from "../imports.ts";
-import { Reversal, undoneBy } from "./reversal.ts";
+import { Reversal } from "./reversal.ts";
 
 export interface Stretch extends Pick<EntryFilter, "since" | "until" | "by"> {
   readonly deletesOnly?: boolean;

@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { clipped } from "../../ledger/audit/clip.ts";
 import { escaped, type Style, styled } from "./terminal.ts";
 
 export interface Column<Row> {
@@ -17,10 +18,7 @@ const NARROWEST = 12;
 const LONGEST_CELL = 400;
 
 function cellText(value: string | number | null | undefined): string {
-  const text = String(value ?? "");
-  return escaped(
-    text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL).toWellFormed()}…` : text,
-  );
+  return escaped(clipped(String(value ?? ""), LONGEST_CELL));
 }
 
 /** Measuring is slow, and most texts need none. */

@@ -152,7 +152,11 @@ export const questions = {
   /** A list has only the start of a long text. */
   text: read({ id }, (db, input) => viewOf(db, claimById(db, input.id).n).content ?? ""),
 
-  why: call({ id }, ({ pool, store }, input) => pool.run("dossier", store, input.id)),
+  why: call({ id }, async ({ pool, store, disputes }, input) => {
+    await disputes.catchUp();
+    const claim = await store.read((db) => claimById(db, input.id));
+    return pool.run("dossier", store, { id: input.id, disputes: disputes.of(claim) });
+  }),
 
   evidence: job(
     "evidence",

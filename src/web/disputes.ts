@@ -1,7 +1,8 @@
 import { stillStands, subjectsToCompare } from "../../ledger/audit/conflict-changes.ts";
-import type { Pair } from "../../ledger/audit/conflicts.ts";
+import { type Dispute, disputesIn, type Pair } from "../../ledger/audit/conflicts.ts";
 import { isInChain } from "../../ledger/audit/version.ts";
 import { EMPTY_HEAD, type Head, headOf } from "../../ledger/chain.ts";
+import type { Claim } from "../../ledger/claim.ts";
 import type { Db } from "../../ledger/db.ts";
 import { messageOf } from "../../ledger/failure.ts";
 import type { Store } from "../../ledger/store.ts";
@@ -55,6 +56,10 @@ export class Disputes {
 
   about(subject: number): readonly Pair[] {
     return this.#found.get(subject) ?? [];
+  }
+
+  of({ n, subject }: Claim): Dispute[] {
+    return disputesIn(this.about(subject)).get(n) ?? [];
   }
 
   /** The newest first. */

@@ -1,4 +1,5 @@
 import { listed } from "../../ledger/audit/browse.ts";
+import type { Dispute } from "../../ledger/audit/conflicts.ts";
 import { partyOf } from "../../ledger/audit/party.ts";
 import {
   keptBy,
@@ -26,10 +27,18 @@ function withParty<Occasion extends { readonly actor: Actor }>(occasion: Occasio
 }
 
 /** `why`, with its lists bounded and its claims ready to be listed. */
-export function dossier(store: Store, id: string) {
+export function dossier(
+  store: Store,
+  { id, disputes }: { id: string; disputes: readonly Dispute[] },
+) {
   return store.read((db) => {
     const claim = claimById(db, id);
-    const { citations, conflicts, history, supersedes, ...rest } = why(db, claim, MOST_LISTED);
+    const { citations, conflicts, history, supersedes, ...rest } = why(
+      db,
+      claim,
+      disputes.slice(0, MOST_LISTED),
+      MOST_LISTED,
+    );
     const listedById = (other: string) => listed(db, claimById(db, other).n);
     return {
       claim: { ...listed(db, claim.n), ...rest },
