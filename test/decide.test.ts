@@ -41,7 +41,8 @@ describe("the operator", () => {
     const said = Array.from({ length: 1200 }, (_, i) => `Note ${i}`);
     const graph = { entities: [entity("Log", said, "diary")], relations: [] };
     await user.ok("import", user.write("log.jsonl", jsonl(graph)));
-    const { changed, changes } = await user.json("retract", (await user.claim("diary")).id);
+    const [{ id }] = await user.json("subjects");
+    const { changed, changes } = await user.json("retract", id);
     expect([changed, changes.length]).toEqual([1201, 1000]);
   });
 
