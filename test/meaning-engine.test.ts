@@ -118,7 +118,11 @@ describe("searching by meaning", () => {
     });
     const near = space.near(vectorOf(12_345));
     expect(near.nearest(10)[0].n).toBe(12_345);
-    expect(near.nearest(10)).toEqual(near.nearest(20_000).slice(0, 10));
+    const all = near.nearest(20_000);
+    expect(near.nearest(10)).toEqual(all.slice(0, 10));
+    const similar = all.slice(1).filter(({ similarity }) => similarity >= 0.55);
+    expect(similar.length).toBeGreaterThan(2);
+    expect(space.similarTo(12_345, 0.55)).toEqual(similar);
   });
 
   test("is not armed until a model is installed, and then needs no restart", async (context) => {

@@ -3,8 +3,9 @@ import type { Vector } from "./vector.ts";
 // A vector's signs, eight to a byte, say roughly where it points, and are five times as quick to
 // compare as the vector itself.
 
+/** A row fills whole words, so that two can be compared 32 signs at a time. */
 export function signBytes(dimensions: number): number {
-  return Math.ceil(dimensions / 8);
+  return 4 * Math.ceil(dimensions / 32);
 }
 
 export function writeSigns(vector: Vector, signs: Uint8Array, start: number): void {
@@ -57,4 +58,36 @@ export function shortlist(
   const listed: number[] = [];
   for (let row = 0; row < rows; row++) if ((estimates[row] as number) >= least) listed.push(row);
   return listed;
+}
+
+/** How many standard deviations a pair may lie from the usual count of differing signs. */
+const LEEWAY = 4;
+
+/**
+ * The rows whose signs allow a cosine of `least` with one row, the likeliest first. Two vectors
+ * differ in about that share of their signs which their angle is of a half turn.
+ */
+export function lookalikes(
+  row: number,
+  least: number,
+  signs: Uint8Array,
+  { rows, dimensions }: { rows: number; dimensions: number },
+): number[] {
+  const most = (dimensions * Math.acos(least)) / Math.PI + (LEEWAY * Math.sqrt(dimensions)) / 2;
+  const words = new Int32Array(signs.buffer);
+  const width = signBytes(dimensions) / 4;
+  const own = words.slice(row * width, (row + 1) * width);
+  const byCount: number[][] = [];
+  for (let other = 0, at = 0; other < rows; other++) {
+    let count = 0;
+    for (let i = 0; i < width; i++) count += bitsIn((own[i] as number) ^ (words[at++] as number));
+    if (count <= most && !byCount[count]?.push(other)) byCount[count] = [other];
+  }
+  return byCount.flat();
+}
+
+function bitsIn(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

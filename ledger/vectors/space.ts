@@ -1,6 +1,6 @@
 import type { Db } from "../db.ts";
 import type { Near } from "../recall/nearness.ts";
-import { shortlist, signBytes, writeSigns } from "./signs.ts";
+import { lookalikes, shortlist, signBytes, writeSigns } from "./signs.ts";
 import { reachOf, vectorsAfter } from "./tables.ts";
 import { dot, lengthOf, type Vector } from "./vector.ts";
 
@@ -44,7 +44,7 @@ export class Space {
     return this.#values.length + this.#signs.length;
   }
 
-  vectorOf(n: number): Vector | undefined {
+  #vectorOf(n: number): Vector | undefined {
     const row = this.#rows.get(n);
     if (row === undefined) return undefined;
     return this.#values.subarray(row * this.#dimensions, (row + 1) * this.#dimensions);
@@ -70,11 +70,25 @@ export class Space {
     };
   }
 
+  /** The other claims that are at least this similar to one, the most similar first. */
+  similarTo(n: number, least: number): Neighbour[] {
+    const [row, vector] = [this.#rows.get(n), this.#vectorOf(n)];
+    if (row === undefined || !vector) return [];
+    const { similarity } = this.near(vector);
+    const size = { rows: this.#claims.length, dimensions: this.#dimensions };
+    return lookalikes(row, least, this.#signs, size)
+      .slice(0, COMPARED)
+      .map((other) => this.#claims[other] as number)
+      .map((other) => ({ n: other, similarity: similarity(other) as number }))
+      .filter((other) => other.n !== n && other.similarity >= least)
+      .sort((a, b) => b.similarity - a.similarity);
+  }
+
   /** A backup put in the store's place has the same epoch, but goes on with other claims. */
   #endsAsStored(db: Db): boolean {
     const last = this.#claims.at(-1) ?? 0;
     const sql = "SELECT 1 FROM vectors WHERE claim = ? AND vector = ?";
-    return db.has(sql, last, this.vectorOf(last) ?? null);
+    return db.has(sql, last, this.#vectorOf(last) ?? null);
   }
 
   #add(claim: number, vector: Vector, expectedRows: number): void {

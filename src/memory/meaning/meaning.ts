@@ -85,10 +85,7 @@ export class Meaning {
       const model = this.#current.get();
       if (!model) return [];
       await this.#settle(store);
-      const space = await this.#spaces.of(store, model.id);
-      const vector = space.vectorOf(n);
-      const nearest = vector ? space.near(vector).nearest(MOST_SIMILAR + 1) : [];
-      return nearest.filter((other) => other.n !== n && other.similarity >= least);
+      return (await this.#spaces.of(store, model.id)).similarTo(n, least).slice(0, MOST_SIMILAR);
     } catch {
       return [];
     }
