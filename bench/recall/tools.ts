@@ -9,7 +9,7 @@ export type ShapeName = keyof typeof SHAPES;
 
 /** A call is repeated this often, unless that takes longer than this. */
 const ROUNDS = 100;
-const PATIENCE_MS = 250;
+const PATIENCE_MS = 400;
 
 const DOCUMENT_BYTES = 5 * 1024 * 1024;
 
@@ -73,7 +73,8 @@ async function timeShape(home: string, work: Workload, shape: Shape): Promise<st
     for (const end = Date.now() + PATIENCE_MS; later.length < rounds && Date.now() < end; ) {
       later.push(await ask(make()));
     }
-    rows.push([title, ...[first, median(later), percentile(later, 99)].map(figure)]);
+    const figures = [first, median(later), percentile(later, 99), later.length || Number.NaN];
+    rows.push([title, ...figures.map(figure)]);
   };
 
   const id = await Server.serving(home, async (server) => {
@@ -110,7 +111,7 @@ export async function timeTools(
     });
     printMarkdown(
       `${shape.title}, at ${figure(size)} observations`,
-      ["ms", "first call after a start", "median", "99th percentile"],
+      ["ms", "first call after a start", "median", "99th percentile", "of so many calls"],
       rows,
     );
   }
