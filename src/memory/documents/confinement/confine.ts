@@ -1,23 +1,15 @@
 import { once } from "node:events";
+import pLimit from "p-limit";
 import { Failure } from "../../../../ledger/failure.ts";
 import { pastLimit } from "../../../../ledger/limits.ts";
 import { forkWorker } from "../../fork-worker.ts";
 import { type Answer, bounds, type Job, OUT_OF_MEMORY } from "./job.ts";
 
-let vacancies = 2;
-const waiting: (() => void)[] = [];
+const twoAtATime = pLimit(2);
 
 /** Parses in a process of its own: a thread's limits would not count memory outside the heap. */
-export async function parseConfined(job: Job): Promise<string[]> {
-  if (vacancies > 0) vacancies--;
-  else await new Promise<void>((admit) => waiting.push(admit));
-  try {
-    return await run(job);
-  } finally {
-    const admit = waiting.shift();
-    if (admit) admit();
-    else vacancies++;
-  }
+export function parseConfined(job: Job): Promise<string[]> {
+  return twoAtATime(run, job);
 }
 
 async function run(job: Job): Promise<string[]> {
