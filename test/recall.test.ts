@@ -199,6 +199,9 @@ test("since and until hold where dates disagree with the order of storing", asyn
     expect(await agent.found(filter), JSON.stringify(filter)).toEqual(expected);
   }
   expect(await agent.found({ since: "1h", limit: 20 })).toHaveLength(20);
+  expect((await agent.error("recall", { until: "3" })).message).toBe(
+    'until: "3" is not a date, a time or a span such as 2h.',
+  );
 });
 
 test("an imported graph is recalled, also by a label that a claim gets after it was indexed", async () => {

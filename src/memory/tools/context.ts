@@ -52,22 +52,23 @@ export const context = readingTool(
     },
     output: { ...readState, items: z.array(item) },
   },
-  async (caller, own, { query = "", max_chars }) => {
+  async (caller, own, { query: given = "", max_chars }) => {
+    const query = given.trim();
     const room = Math.min(max_chars, LONGEST_REPLY);
     const limit = Math.ceil(room / LEAST_ITEM_CHARS) + 1;
     const stores = await withGlobal(caller, own);
     const answers: Scored[][] = [];
     for (const store of stores) {
-      const near = query.trim() ? await prepare(store, await caller.meaning(), query) : undefined;
+      const near = query ? await prepare(store, await caller.meaning(), query) : undefined;
       answers.push(
-        await store.read((db) =>
-          scoredItems(db, store.name, gather(db, query.trim(), limit, near)),
-        ),
+        await store.read((db) => scoredItems(db, store.name, gather(db, query, limit, near))),
       );
     }
     const items = merged(answers, limit);
-    if (items.length === 0)
-      return { ...nothingStored(stores, "any name or word of the query"), items };
+    if (items.length === 0) {
+      const nothing = nothingStored(stores, "any name or word of the query");
+      return { ...nothing, ...(!query && { note: "Nothing is stored here." }), items };
+    }
     // Here a few whole memories serve better than the starts of many.
     return fitted({ ok: true, state: "answered", items }, room, room / 6)[0];
   },

@@ -144,8 +144,17 @@ function sieveFor(db: Db, asked: Asked): Sieve {
     names: asked.subject
       ? namesMeant(db, asked.subject, { ever: asOf !== undefined }).map(({ id }) => id)
       : undefined,
-    since: asked.since && spanOf(asked.since)[0].toISOString(),
-    until: asked.until && spanOf(asked.until)[1].toISOString(),
+    since: asked.since && instantsOf("since", asked.since)[0].toISOString(),
+    until: asked.until && instantsOf("until", asked.until)[1].toISOString(),
     asOf,
   });
+}
+
+/** Unlike other moments, these take no entry's number: they go by when a thing was said. */
+function instantsOf(name: string, when: string): [first: Date, last: Date] {
+  try {
+    return spanOf(when);
+  } catch {
+    throw new Failure("invalid", `${name}: "${when}" is not a date, a time or a span such as 2h.`);
+  }
 }

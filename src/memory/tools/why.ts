@@ -5,7 +5,11 @@ import { claimWithId, noSuchId } from "../names.ts";
 import { filled, readState } from "../shapes.ts";
 import { readingTool } from "../tool.ts";
 
-const occasion = z.looseObject({ seq: z.number(), time: z.string(), action: z.string() });
+const occasion: z.ZodType<{ seq: number }> = z.looseObject({
+  seq: z.number(),
+  time: z.string(),
+  action: z.string(),
+});
 
 export const why = readingTool(
   {
@@ -42,15 +46,12 @@ export const why = readingTool(
         return claim && provenanceOf(db, claim);
       });
       if (!found) continue;
-      const spread = <Row extends object>(rows: Row[]): { [Key in keyof Row]: Row[Key] }[] => rows;
       return {
         state: "answered" as const,
         scope: store.name,
         ...found,
         subject: found.subject ?? undefined,
         content: found.content ?? undefined,
-        citations: spread(found.citations),
-        history: spread(found.history),
       };
     }
     throw noSuchId(own.name, id);
