@@ -9,7 +9,7 @@ import { BLOCK, type Postings, postingsOf } from "./postings.ts";
 export const MOST_WAITING = 32;
 
 /** Bounds what one batch holds in memory, and how long it keeps writers waiting. */
-const MOST_CHARS = 1_000_000;
+const MOST_CHARS = 4_000_000;
 
 const WAITING = `SELECT ${MEMORY_COLUMNS} FROM memories
   WHERE n > (SELECT n FROM word_reach) ORDER BY n`;
