@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { disputesOf } from "../../../ledger/audit/conflicts.ts";
 import { why as provenanceOf } from "../../../ledger/audit/why.ts";
 import { withGlobal } from "../caller.ts";
 import { claimWithId, noSuchId } from "../names.ts";
@@ -43,7 +44,7 @@ export const why = readingTool(
     for (const store of await withGlobal(caller, own)) {
       const found = await store.read((db) => {
         const claim = claimWithId(db, id);
-        return claim && provenanceOf(db, claim);
+        return claim && provenanceOf(db, claim, disputesOf(db, [claim]).get(claim.n) ?? []);
       });
       if (!found) continue;
       return {
