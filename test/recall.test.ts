@@ -250,6 +250,15 @@ test("long results are shortened before any is dropped, and each span still hold
   expect(most.left_out).toContain(`${100 - most.items.length} more of the items`);
 });
 
+test("memory_why gives a claim's first citations, and counts the rest", async () => {
+  const agent = await nativeAgent();
+  const id = await agent.remember("The build is green");
+  for (let i = 0; i < 22; i++) await agent.remember("The build is green", { source: `run ${i}` });
+  const { citations, left_out } = await agent.ok("why", { id });
+  expect(citations.map(({ seq }) => seq)).toEqual(Array.from({ length: 20 }, (_, i) => i + 1));
+  expect(left_out).toBe("3 later citations.");
+});
+
 describe("memory_context", () => {
   test("walks from the names in the question to what no word of it matches", async () => {
     const agent = await withDana();

@@ -79,7 +79,8 @@ async function timeShape(home: string, work: Workload, shape: Shape): Promise<st
 
   const id = await Server.serving(home, async (server) => {
     await time(server, "the first recall, which builds the index", () => recall({ query: "a" }));
-    const rare = { content: "Deploy on Fridays", labels: "rare", source: "minutes" };
+    // The long history has said this many times.
+    const rare = { content: "is still running", labels: "rare", source: "minutes" };
     return (await server.call<{ ids: [string] }>("remember", { ...rare, subject: shape.name }))
       .ids[0];
   });

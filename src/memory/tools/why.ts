@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { disputesOf } from "../../../ledger/audit/conflicts.ts";
-import { why as provenanceOf } from "../../../ledger/audit/why.ts";
+import { countCitations, why as provenanceOf } from "../../../ledger/audit/why.ts";
 import { withGlobal } from "../caller.ts";
 import { claimWithId, noSuchId } from "../names.ts";
 import { filled, readState } from "../shapes.ts";
 import { readingTool } from "../tool.ts";
+
+const MOST_CITATIONS = 20;
 
 const occasion: z.ZodType<{ seq: number }> = z.looseObject({
   seq: z.number(),
@@ -44,16 +46,18 @@ export const why = readingTool(
     for (const store of await withGlobal(caller, own)) {
       const found = await store.read((db) => {
         const claim = claimWithId(db, id);
-        return claim && provenanceOf(db, claim, disputesOf(db, [claim]).get(claim.n) ?? []);
+        if (!claim) return undefined;
+        const disputes = disputesOf(db, [claim]).get(claim.n) ?? [];
+        const told = provenanceOf(db, claim, disputes, MOST_CITATIONS);
+        const untold = countCitations(db, claim) - told.citations.length;
+        return {
+          ...told,
+          subject: told.subject ?? undefined,
+          content: told.content ?? undefined,
+          left_out: untold > 0 ? `${untold} later citations.` : undefined,
+        };
       });
-      if (!found) continue;
-      return {
-        state: "answered" as const,
-        scope: store.name,
-        ...found,
-        subject: found.subject ?? undefined,
-        content: found.content ?? undefined,
-      };
+      if (found) return { state: "answered" as const, scope: store.name, ...found };
     }
     throw noSuchId(own.name, id);
   },
