@@ -3,7 +3,9 @@ import { figure, inScratch, median, percentile, printMarkdown, Stopwatch } from 
 import { makeStore, many, SHAPES, type Shape } from "./shaped-stores.ts";
 import { Workload } from "./workload.ts";
 
-const ROUNDS = 200;
+/** After its first call, a row ends at whichever of these comes first. */
+const MOST_CALLS = 200;
+const MOST_MS = 3000;
 
 type Request = (daemon: Daemon, round: number) => Promise<unknown>;
 
@@ -17,6 +19,7 @@ function requestsFor(workload: Workload, shape: Shape): Record<string, Request> 
     (daemon, round) =>
       daemon.request(`/v1/memory/${tool}`, args(round));
   const ids: string[] = [];
+  const id = (round: number): string | undefined => ids[round % ids.length];
   return {
     "`/healthz`": (daemon) => daemon.request("/healthz"),
     "`/v1/openapi.json`": (daemon) => daemon.request("/v1/openapi.json"),
@@ -41,9 +44,9 @@ function requestsFor(workload: Workload, shape: Shape): Record<string, Request> 
       const args = { subject: name, content: sentence() };
       ids.push(...(await daemon.request<{ ids: string[] }>("/v1/memory/remember", args)).ids);
     },
-    "`relate`": rest("relate", (round) => ({ source: name, target: ids[round], type: word() })),
-    "`why`": rest("why", (round) => ({ id: ids[round] })),
-    "`forget`": rest("forget", (round) => ({ id: ids[round] })),
+    "`relate`": rest("relate", (round) => ({ source: name, target: id(round), type: word() })),
+    "`why`": rest("why", (round) => ({ id: id(round) })),
+    "`forget`": rest("forget", (round) => ({ id: id(round) })),
     "`document`, 100 sentences": rest("document", (round) => ({
       name: `${round}.txt`,
       content: many(100, sentence).join(". "),
@@ -58,7 +61,9 @@ async function timeRoutes(home: string, workload: Workload, shape: Shape): Promi
   for (const [row, request] of Object.entries(requestsFor(workload, shape))) {
     const daemon = await startDaemon(home, token);
     try {
-      for (let round = 0; round <= ROUNDS; round++) {
+      await watch.time(row, () => request(daemon, 0));
+      const end = performance.now() + MOST_MS;
+      for (let round = 1; round <= MOST_CALLS && performance.now() < end; round++) {
         await watch.time(row, () => request(daemon, round));
       }
     } finally {
@@ -75,11 +80,11 @@ export async function benchRoutes(size: number, seed: number): Promise<void> {
     const shape: Shape = makeShape(workload, size);
     const watch = await inScratch((home) => timeRoutes(home, workload, shape));
     const rows = watch.each(([first = Number.NaN, ...later]) =>
-      [first, median(later), percentile(later, 99)].map(figure),
+      [first, median(later), percentile(later, 99), later.length].map(figure),
     );
     printMarkdown(
       `The daemon's routes. ${shape.title}, at ${figure(size)} observations`,
-      ["ms", "first call", "median", "99th percentile"],
+      ["ms", "first call", "median", "99th percentile", "of calls"],
       [...rows].map(([row, cells]) => [row, ...cells]),
     );
   }

@@ -221,4 +221,5 @@ test("with a model, recall finds by meaning, and the daemon still stops", async 
   const found = async () => (await rest("recall", { query: "canine nap" })).body.items;
   await expect.poll(found, { timeout: 60_000 }).toMatchObject([{ content }]);
   expect(await stop()).toBe(0);
+  await user.ok("verify");
 });
