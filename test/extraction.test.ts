@@ -235,6 +235,7 @@ describe("bounds", () => {
 
     const slow = times(2, () => extract("a", endlessHtml()).catch((error) => error));
     const third = extract("a", page);
+    await vi.advanceTimersByTimeAsync(0);
     expect(children).toHaveLength(2);
     vi.advanceTimersByTime(60_000);
     expect(await Promise.all(slow)).toMatchObject([past("60 seconds"), past("60 seconds")]);
