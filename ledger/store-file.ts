@@ -1,20 +1,18 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import type Sqlite from "better-sqlite3";
 import { partyOf } from "./audit/party.ts";
 import { Db } from "./db.ts";
 import { Failure, type FailureCode, messageOf } from "./failure.ts";
+import { openSqlite } from "./native-module.ts";
 import { APPLICATION_ID, DERIVED, FORMAT, LEDGER, LOCAL } from "./schema.ts";
 import { prepareSearch } from "./search.ts";
 import { dropNote, lastCommitted, refuseIfShort } from "./witness.ts";
 
 /** Opens a connection that never waits for a lock: `Store` does the waiting, without blocking. */
 export function connect(file: string, options: Sqlite.Options = {}): Db {
-  // Not imported, so that a server lists its tools without waiting for it.
-  const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
-  const db = new Db(new Database(file, { timeout: 0, ...options }));
+  const db = new Db(openSqlite(file, { timeout: 0, ...options }));
   prepareSearch(db);
   db.sqlite.function("party", (asserted_by, client, token) =>
     partyOf({ asserted_by, client, token }),

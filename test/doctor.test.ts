@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { ClientUser, memoryIn, npx, text } from "./support/clients.ts";
 import { TEAM } from "./support/graphs.ts";
-import { PROGRAM, ROOT } from "./support/program.ts";
+import { execute, PROGRAM, ROOT } from "./support/program.ts";
 
 async function swapped() {
   const user = new ClientUser();
@@ -42,6 +42,18 @@ test("a working entry is reported with its store, and nothing is added to the le
     { status: "working", store: "default", shown: { entities: 3, observations: 3, relations: 2 } },
   ]);
   expect(await user.head()).toBe(head);
+});
+
+test("a command says in one line how to mend a native module for another Node", async () => {
+  const user = new ClientUser();
+  const env = { CLAIMBOOK_HOME: user.at("home") };
+  const { status, stderr } = await execute(process.execPath, [staleInstall(user), "stats"], {
+    env,
+  });
+  expect(status).toBe(1);
+  expect(stderr.trim().split("\n")).toEqual([
+    expect.stringContaining(`run \`npm rebuild better-sqlite3\` in ${user.at("stale")}.`),
+  ]);
 });
 
 test.each([

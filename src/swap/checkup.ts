@@ -3,6 +3,7 @@ import path from "node:path";
 import { Failure } from "../../ledger/failure.ts";
 import type { Counts } from "../../ledger/graph.ts";
 import { storeIn, whereStoresAre } from "../../ledger/home.ts";
+import { NOT_BUILT } from "../../ledger/native-module.ts";
 import { commandOf, unwrap } from "../../migrate/clients/command.ts";
 import type { ClientEntry } from "../../migrate/clients/entries.ts";
 import { launchOf } from "../../migrate/clients/launch.ts";
@@ -10,11 +11,9 @@ import { isFolder } from "../../migrate/clients/paths.ts";
 import { Agent } from "../agent.ts";
 import type { Places } from "../config/places.ts";
 import { probe } from "../mcp/probe.ts";
+import { NODE, PROGRAM } from "../this-program.ts";
 import { type Report, reportError, reportOn } from "./report.ts";
-import { NODE, PROGRAM, type Served, servedBy } from "./served.ts";
-
-const FOREIGN_MODULE =
-  /NODE_MODULE_VERSION|ERR_DLOPEN_FAILED|did not self-register|locate the bindings file|\.node\b/;
+import { type Served, servedBy } from "./served.ts";
 
 const LINES_QUOTED = 12;
 
@@ -32,11 +31,11 @@ export async function start(entry: ClientEntry): Promise<{ shown: Counts; warnin
   const result = await probe({ ...command, cwd });
   const warnings = result.stderr.split("\n").filter(Boolean);
   if ("shown" in result) return { shown: result.shown, warnings };
-  if (FOREIGN_MODULE.test(result.stderr + result.error)) {
+  if ((result.stderr + result.error).includes(NOT_BUILT)) {
     const isThisInstall = command.command === NODE && command.args[0] === PROGRAM;
     throw new Failure(
       "unavailable",
-      `The native module better-sqlite3 was not built for the Node at ${command.command}. ` +
+      `${NOT_BUILT} the Node at ${command.command}. ` +
         (isThisInstall ? "Run " : "Run claimbook swap to use this Node, and if that fails, ") +
         `npm rebuild better-sqlite3 in ${path.dirname(path.dirname(PROGRAM))}.`,
     );

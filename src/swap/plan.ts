@@ -7,12 +7,13 @@ import { type ClientEntry, overrideOf } from "../../migrate/clients/entries.ts";
 import { isTracked } from "../../migrate/clients/git.ts";
 import { type Graph, graphOf } from "../../migrate/clients/graph.ts";
 import type { Places } from "../config/places.ts";
+import { NODE, PROGRAM } from "../this-program.ts";
 import { type Arrival, type Change, rewritten } from "./change.ts";
 import { DATABASE_URL, noteOnCarrying, noteOnStaying } from "./database.ts";
 import { swapsIn } from "./journal.ts";
 import { planUndo } from "./plan-undo.ts";
 import { type Report, reportError, reportOn } from "./report.ts";
-import { NODE, PROGRAM, type Served, servedBy } from "./served.ts";
+import { type Served, servedBy } from "./served.ts";
 import { StoreChoice, storeExists } from "./stores.ts";
 import type { Survey } from "./survey.ts";
 

@@ -1,14 +1,9 @@
-import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { commandOf, unwrap } from "../../migrate/clients/command.ts";
 import type { ClientEntry } from "../../migrate/clients/entries.ts";
 import { agentStoreName, type Places, placesIn } from "../config/places.ts";
 import { type Swap, swapAt } from "./journal.ts";
-
-/** This very program, by paths that hold in any folder and with any PATH. */
-export const NODE: string = process.execPath;
-export const PROGRAM: string = fs.realpathSync(process.argv[1] ?? "");
 
 /** What an entry that starts Claimbook serves, and on what terms. */
 export interface Served {
