@@ -67,9 +67,11 @@ test("an empty store says how to connect, writes appear live, and a delete is un
   const user = new User();
   const { page, address, see, follow, shows, button, dialog, confirm, stop } = await visit(user);
   await see("claimbook swap");
-  const { args } = JSON.parse(await page.getByText("mcpServers").textContent()).mcpServers.memory;
+  const { memory } = JSON.parse(await page.getByText("mcpServers").textContent()).mcpServers;
+  const { command, args } = memory;
+  expect([command, ...args.slice(0, 2)]).toEqual([process.execPath, PROGRAM, "serve"]);
 
-  const agent = await user.serve(args.slice(1), {}, "cursor");
+  const agent = await user.serve(args.slice(2), {}, "cursor");
   await agent.ok("create_entities", { entities: [person("Dana", "Works at Acme")] });
   await see("Dana: added 1 entity, 1 observation");
   await agent.ok("delete_entities", { entityNames: ["Dana"] });

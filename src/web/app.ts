@@ -12,6 +12,7 @@ import { limits, pastLimit } from "../../ledger/limits.ts";
 import { addressOf } from "../../ledger/postgres/address.ts";
 import { LOOPBACK_HOSTS, sameOrigin } from "../http/same-origin.ts";
 import { STATUS_OF } from "../http/status.ts";
+import { NODE, PROGRAM } from "../this-program.ts";
 import { type Call, commands, questions } from "./api.ts";
 import type { Desks } from "./desks.ts";
 import type { Key } from "./key.ts";
@@ -27,7 +28,9 @@ export interface Setting {
 }
 
 export interface Shelf {
-  /** What a client's config needs for its server to find these stores. */
+  /** What a client's config needs to start this program, and for it to find these stores. */
+  readonly command: string;
+  readonly program: string;
   readonly env?: Record<string, string>;
   readonly names: string[];
   /** The store to show where the address names none. */
@@ -73,7 +76,7 @@ async function shelf({ home, database, asked }: Setting): Promise<Shelf> {
     ...(database && { CLAIMBOOK_DATABASE_URL: `postgres://USER:PASSWORD@${addressOf(database)}` }),
   };
   const env = Object.keys(variables).length > 0 ? variables : undefined;
-  return { env, names, usual: asked ?? usual ?? DEFAULT_STORE };
+  return { command: NODE, program: PROGRAM, env, names, usual: asked ?? usual ?? DEFAULT_STORE };
 }
 
 /** The audit page's routes. Every one is behind the same guards. */

@@ -13,7 +13,8 @@ export function Welcome({ shelf }: { shelf: Shelf }) {
   const store = useContext(StoreName);
   const flag = store === "default" ? [] : [`--store=${store}`];
   const commandLine = useCommandLine();
-  const server = { command: "claimbook", args: ["serve", "--write", ...flag], env: shelf.env };
+  const { command, program, env } = shelf;
+  const server = { command, args: [program, "serve", "--write", ...flag], env };
   const others = shelf.names.filter((name) => name !== store).slice(0, STORES_NAMED);
   return (
     <>
