@@ -17,7 +17,8 @@ export const causes = {
   tooDeep: `the record is past the limit of ${limits.nesting.stated}`,
   tooLong: (what: string): string => `${what} is past the limit of ${limits.text.stated}`,
   foreignRecord: (keys: readonly string[]): string =>
-    `the record is neither an entity nor a relation: it has ${showKeys(keys)}`,
+    `the record is neither an entity nor a relation: it has ${showKeys(keys)}` +
+    (keys.includes("type") ? ', and its type is not "entity" or "relation"' : ""),
   foreignMember: (key: string): string =>
     `the key ${showKey(key)} holds neither entities nor relations`,
 } as const;
