@@ -106,11 +106,6 @@ export function foremostNames(db: Db, by: "touched" | "relations", count: number
   );
 }
 
-export function observationsOf(db: Db, name: number): Iterable<ObservationRow> {
-  return db.each(`${OBSERVATIONS} WHERE ${OF_ENTITY} ORDER BY n`, name);
-}
-
-/** The same without their numbers, in half the time. */
 export function observationTexts(db: Db, { subject, observations }: EntityRow): Iterable<string> {
   if (observations === 0) return [];
   return db[observations > PAGE ? "eachValue" : "values"]<string>(OBSERVATION_TEXTS, subject);

@@ -49,7 +49,7 @@ export function loadGraphFile(file: string): GraphFile | undefined {
   }
 }
 
-export function* findingsIn(file: GraphFile): Generator<Finding> {
+function* findingsIn(file: GraphFile): Generator<Finding> {
   try {
     yield* readGraph(file.bytes);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 
-export const LINE_FEED = 0x0a;
+const LINE_FEED = 0x0a;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
 export const COLON = 0x3a;
