@@ -125,7 +125,9 @@ export async function restore(world: World, fault: Fault) {
 }
 
 async function removeStore({ home, homes, wire }: World) {
-  if (wire) await inPostgres(wire.url, sqlInManual("Removing a store").replace("team", "default"));
+  const removal = sqlInManual("Removing a store").replace("team", "default");
+  // On this cluster, a crash would otherwise bring the store back.
+  if (wire) await inPostgres(wire.url, `SET synchronous_commit = on; ${removal}`);
   const files = ["", "-wal", "-shm"].map((end) => path.join(home, `default.db${end}`));
   for (const each of wire ? homes.map(replicasIn) : files) {
     fs.rmSync(each, { recursive: true, force: true });
