@@ -41,6 +41,7 @@ export class Agent {
   #importFile: (() => Promise<void>) | undefined;
   #mirror: Mirror | undefined;
   #mirrorTimer: NodeJS.Timeout | undefined;
+  #known: { readonly client?: ClientInfo; readonly caller: MemoryCaller } | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
   static async connect(
@@ -169,6 +170,13 @@ export class Agent {
   }
 
   #callerFor(client: ClientInfo | undefined): MemoryCaller {
+    if (!this.#known || this.#known.client !== client) {
+      this.#known = { client, caller: this.#newCaller(client) };
+    }
+    return this.#known.caller;
+  }
+
+  #newCaller(client: ClientInfo | undefined): MemoryCaller {
     const actor = agentActor(client, { connection: this.#connection });
     return {
       ...this.#host.callerFor(this.#grant, actor),

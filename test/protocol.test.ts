@@ -65,7 +65,10 @@ test("a request that cannot be served gets an error, so that its client does not
   const answers = await answersTo(
     `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":NaN}}\n`,
     `{"jsonrpc":"2.0","id":2,"method":"ping","params":${deep}}\n${deep}\n`,
-    lines({ id: 3, method: "ping" }, request(4, "ping", null), [request(5), request(6)]),
+    lines({ id: 3, method: "ping" }, request(4, "ping", null), [
+      request(5, "ping", 1),
+      { id: 6, method: "ping" },
+    ]),
     lines(request('a "quoted" id', "ping", { long }), request(7, "no/such")),
     `{"jsonrpc":"2.0","id":9,"result":{"deep":${deep}}}\n`,
     // Neither a notification nor a response is ever answered.
@@ -75,6 +78,38 @@ test("a request that cannot be served gets an error, so that its client does not
     [1, -32700],
     ...[2, 3, 4, 5, 6, 'a "quoted" id'].map((id) => [id, -32600]),
     [7, -32601],
+  ]);
+});
+
+const call = (id, name, args, more = {}) =>
+  request(id, "tools/call", { name, arguments: args, ...more });
+
+test("calls that arrive together run in their order, whatever their form", async () => {
+  const create = (id) => call(id, "create_entities", { entities: [entity(`Made ${id}`)] });
+  const resource = { uri: "memory://knowledge-graph" };
+  const answers = await answersTo(
+    lines(create(1), call(2, "read_graph", undefined), create(3)),
+    lines(request(4, "resources/read", resource), create(5), call(6, "read_graph", {})),
+    lines([create(7), call(8, "read_graph", {}, { _meta: { progressToken: 1 } })]),
+  );
+  const seenBy = (id) => {
+    const { content, contents } = answers.find((each) => each.id === id).result;
+    return JSON.parse((content ?? contents)[0].text).entities.length;
+  };
+  expect([2, 4, 6, 8].map(seenBy)).toEqual([1, 2, 3, 4]);
+  expect(answers).toHaveLength(8);
+});
+
+test("a call that is cancelled at once is neither run nor answered", async () => {
+  const cancelled = (id) => [
+    call(id, "create_entities", { entities: [entity(`Made ${id}`)] }),
+    { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } },
+  ];
+  const answers = await answersTo(
+    lines(...cancelled(1), ...cancelled(2), call(3, "read_graph", {})),
+  );
+  expect(answers.map(({ id, result }) => [id, result.structuredContent.entities])).toEqual([
+    [3, []],
   ]);
 });
 

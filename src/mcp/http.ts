@@ -29,7 +29,7 @@ export async function answerMcp(
   const answer = async (parsedBody: unknown): Promise<Response> => {
     const atOnce: Connection["inTurn"] = (_, call) => call(caller);
     const transport = new HttpTransport({ enableJsonResponse: true });
-    const server = mcpServer(tools, { inTurn: atOnce, aside: atOnce });
+    const { server } = mcpServer(tools, { inTurn: atOnce, aside: atOnce });
     server.oninitialized = () => {
       // What keeps this from working is reported by the first call.
       if (caller.scopes.reaches(caller.store.name)) tools.warmUp?.(caller).catch(() => {});

@@ -11,7 +11,7 @@ import {
   UnsubscribeRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { graphResource, readGraphResource } from "../../facade/resource.ts";
-import { callTool, contractOf } from "../../facade/tool.ts";
+import { callTool, contractOf, type ToolResult } from "../../facade/tool.ts";
 import type { Store } from "../../ledger/store.ts";
 import type { Agent } from "../agent.ts";
 import type { ToolSet } from "../tool-sets.ts";
@@ -21,7 +21,18 @@ import { Subscription } from "./subscription.ts";
 /** How a server's calls reach a store. Only a connection that lasts has a `store` to watch. */
 export type Connection = Pick<Agent, "inTurn" | "aside"> & Partial<Pick<Agent, "store">>;
 
-export function mcpServer({ tools, hasGraph, instructions }: ToolSet, agent: Connection): Server {
+export interface ToolCall {
+  readonly name: string;
+  readonly arguments: unknown;
+}
+
+export type CallTool = (call: ToolCall, isCancelled: () => boolean) => Promise<ToolResult>;
+
+/** The SDK's server, and its handler of tool calls for a transport that has a quicker way to it. */
+export function mcpServer(
+  { tools, hasGraph, instructions }: ToolSet,
+  agent: Connection,
+): { server: Server; call: CallTool } {
   const notifies = agent.store ? true : undefined;
   const resources = hasGraph ? { listChanged: notifies, subscribe: notifies } : undefined;
   const server = new Server(
@@ -33,6 +44,16 @@ export function mcpServer({ tools, hasGraph, instructions }: ToolSet, agent: Con
     hasGraph && agent.store ? serveSubscription(server, agent, agent.store) : undefined;
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(contractOf) }));
 
+  const call: CallTool = ({ name, arguments: args }, isCancelled) => {
+    const tool = tools.find((each) => each.name === name);
+    return agent[tool?.isSlow ? "aside" : "inTurn"](server.getClientVersion(), async (caller) => {
+      if (isCancelled()) throw new Error("The call was cancelled while it waited its turn.");
+      const result = await callTool(tools, caller, name, args);
+      if (!result.isError && !tool?.annotations.readOnlyHint) await subscription?.announce();
+      return result;
+    });
+  };
+
   // A registered handler would get a cleaned copy of the arguments, and the payload must be what
   // came. It would also have each result validated again, which costs as much as making it.
   server.fallbackRequestHandler = async (request, { signal }) => {
@@ -40,16 +61,9 @@ export function mcpServer({ tools, hasGraph, instructions }: ToolSet, agent: Con
       throw Object.assign(new Error("Method not found"), { code: ErrorCode.MethodNotFound });
     }
     const { name } = CallToolRequestSchema.parse(request).params;
-    const tool = tools.find((each) => each.name === name);
-    return agent[tool?.isSlow ? "aside" : "inTurn"](server.getClientVersion(), async (caller) => {
-      // A call that was cancelled while it waited its turn is never begun.
-      signal.throwIfAborted();
-      const result = await callTool(tools, caller, name, request.params?.arguments);
-      if (!result.isError && !tool?.annotations.readOnlyHint) await subscription?.announce();
-      return result;
-    });
+    return call({ name, arguments: request.params?.arguments }, () => signal.aborted);
   };
-  return server;
+  return { server, call };
 }
 
 function serveGraph(server: Server, agent: Connection): void {

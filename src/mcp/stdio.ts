@@ -9,6 +9,8 @@ import {
 import { errorReply } from "../../facade/tool.ts";
 import { messageOf } from "../../ledger/failure.ts";
 import { LONGEST_MESSAGE, limits, pastLimit } from "../../ledger/limits.ts";
+import { ExpressLane } from "./express-lane.ts";
+import type { CallTool } from "./server.ts";
 
 const NEWLINE = 0x0a;
 
@@ -25,6 +27,11 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
   #pieces: Buffer[] = [];
   #length = 0;
+  readonly #lane: ExpressLane;
+
+  constructor(callTool: CallTool) {
+    this.#lane = new ExpressLane(callTool, (message) => void this.send(message));
+  }
 
   async start(): Promise<void> {
     process.stdin.on("data", (data: Buffer) => {
@@ -75,24 +82,22 @@ export class StdioTransport implements Transport {
       this.#refuse(idIn(ends), ErrorCode.ParseError, "A line from the client is not JSON.");
       return;
     }
-    if (JSONRPCMessageSchema.safeParse(sent).success) {
-      this.#handOver(sent as JSONRPCMessage);
-      return;
+    for (const message of isBatch(sent) ? sent : [sent]) {
+      if (!this.#lane.takes(message)) this.#handOver(message);
     }
-    // The SDK would drop these without an answer, and leave their client waiting.
-    const why = Array.isArray(sent)
-      ? "Batches are not served. Send one message a line."
-      : "A message from the client is not valid JSON-RPC 2.0.";
-    const ids = [sent].flat().flatMap((each) => idOfRequest(each) ?? []);
-    for (const id of ids.length > 0 ? ids : [undefined])
-      this.#refuse(id, ErrorCode.InvalidRequest, why);
   }
 
-  /** The SDK quotes a message that it did not expect, which throws if that is nested deeply. */
-  #handOver(message: JSONRPCMessage): void {
+  #handOver(message: unknown): void {
+    if (!JSONRPCMessageSchema.safeParse(message).success) {
+      // The SDK would drop it without an answer, and leave its client waiting.
+      const why = "A message from the client is not valid JSON-RPC 2.0.";
+      this.#refuse(idOfRequest(message), ErrorCode.InvalidRequest, why);
+      return;
+    }
     try {
-      this.onmessage?.(message);
+      this.onmessage?.(message as JSONRPCMessage);
     } catch (error) {
+      // The SDK quotes a message that it did not expect, which throws if that is nested deeply.
       this.onerror?.(new Error(`A message from the client was ignored: ${messageOf(error)}`));
     }
   }
@@ -113,6 +118,11 @@ export class StdioTransport implements Transport {
       : errorReply(failure.message);
     await this.send({ jsonrpc: "2.0", id, result });
   }
+}
+
+/** MCP 2025-03-26 allows batches. Their messages are answered one by one. */
+function isBatch(sent: unknown): sent is unknown[] {
+  return Array.isArray(sent) && sent.some((each) => each?.jsonrpc);
 }
 
 function idOfRequest(sent: unknown): RequestId | undefined {

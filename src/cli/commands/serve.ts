@@ -24,9 +24,9 @@ export async function run(
   }
   const agent = await Agent.connect(cli.places, { ...options, store: cli.options.store }, warn);
   const tools = await toolSet(options.tools);
-  const server = mcpServer(tools, agent);
+  const { server, call } = mcpServer(tools, agent);
   server.onerror = (error) => warn(`claimbook: ${error.message.slice(0, 200)}`);
-  await server.connect(new StdioTransport());
+  await server.connect(new StdioTransport(call));
   if (process.stdin.isTTY) warn(`Serving the store "${agent.store.name}". Press Ctrl-C to stop.`);
   const headStart = setTimeout(() => {
     void agent.catchUp();
