@@ -1,5 +1,5 @@
 import { Status } from "../claim.ts";
-import type { Db } from "../db.ts";
+import { type Db, LIMIT } from "../db.ts";
 import { embeddedText } from "../recall/embedded-text.ts";
 import type { Memory } from "../recall/memory.ts";
 import { dropAllVectors, type Reach, reachOf } from "./tables.ts";
@@ -29,7 +29,7 @@ export function nextBatch(db: Db, model: string, size: number): Batch | undefine
   const from = reachOf(db);
   const memories = db.rows<Memory & { status: Status }>(
     `SELECT n, status, subject, content, object, role FROM memories
-     WHERE n > ? ORDER BY n LIMIT ?`,
+     WHERE n > ? ORDER BY n ${LIMIT}`,
     reachedBy(model, from),
     size,
   );
