@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { entity, jsonl, TEAM } from "./support/graphs.ts";
 import { reference, User } from "./support/program.ts";
@@ -169,7 +170,7 @@ test("--mirror needs a file", async () => {
   expect(await new User().fails(2, "serve", "--mirror")).toContain("MEMORY_FILE_PATH");
 });
 
-test("a file that cannot be replaced is told to the agent, and written once it can be", async () => {
+test("a file that cannot be replaced is told once, and written as soon as it can be", async () => {
   const { user, agent, soon } = await mirrored();
   const [folder, away] = [`${user.folder}/repo`, `${user.folder}/away`];
   fs.renameSync(folder, away);
@@ -177,6 +178,9 @@ test("a file that cannot be replaced is told to the agent, and written once it c
   await expect
     .poll(async () => (await agent.graph()).notice, { timeout: 20_000 })
     .toContain("It cannot be written (ENOENT)");
+  await agent.graph();
+  await sleep(1000);
+  expect((await agent.graph()).notice).toBeUndefined();
   fs.mkdirSync(folder);
   await soon({ ...TEAM, entities: [dana, acme, lee, kim] });
 });

@@ -53,13 +53,14 @@ export class Mirror {
   }
 
   async #sync(mayWrite: boolean): Promise<void> {
+    const stampBefore = this.#stamp;
     let problem: string | undefined;
     try {
       problem = await this.#store.transact((db) => this.#syncLocked(db, mayWrite));
     } catch (error) {
       if (error instanceof Failure && error.code === "unavailable") {
         // What the file brought may not be committed, or the file not written. Both are tried again.
-        this.#stamp = undefined;
+        this.#stamp = stampBefore;
         this.#changed = undefined;
       }
       problem = `The memory file ${this.#path} is not in step. ${messageOf(error)} ${UNTIL_MENDED}`;
