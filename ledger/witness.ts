@@ -35,6 +35,8 @@ export class Witness {
   noteCommitted(seq: number): void {
     const file = this.#file;
     try {
+      // The user may remove the note, and so may a process that closes as this one opens.
+      if (this.#open && fs.fstatSync(this.#open.descriptor).nlink === 0) this.close();
       this.#open ??= {
         inodes: `${inodeOf(file)} ${inodeOf(`${file}-wal`)}`,
         descriptor: fs.openSync(`${file}-head`, O_WRONLY | O_CREAT, 0o600),

@@ -34,6 +34,18 @@ test.each([
   expect(await user.json("verify")).toMatchObject({ entries: left });
 });
 
+test("a running server notes its writes again after the note was removed", async () => {
+  const user = new User();
+  const agent = await user.serve();
+  await agent.ok("create_entities", TEAM);
+  fs.rmSync(`${user.storeFile}-head`);
+  await agent.ok("create_relations", TEAM);
+  process.kill(agent.pid, "SIGKILL");
+  await agent.close();
+  fs.rmSync(`${user.storeFile}-wal`);
+  expect(await user.fails(1, "verify")).toContain("though entry 2 was written");
+});
+
 test("another store that is moved under a running server is not mixed with its log", async () => {
   const [user, other] = [new User(), await userWithHistory()];
   const [agent, graph] = [await user.serve(), await other.graph()];
