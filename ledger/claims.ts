@@ -65,6 +65,17 @@ export function claimById(db: Db, prefix: string): Claim {
   return claimAt(db, n);
 }
 
+/** The same for a text that may be no id. A shorter prefix would let a name pass for one. */
+export function claimWithId(db: Db, id: string): Claim | undefined {
+  if (!/^[0-9a-f]{6,12}$/i.test(id)) return undefined;
+  try {
+    return claimById(db, id);
+  } catch (error) {
+    if (error instanceof Failure && error.code === "not_found") return undefined;
+    throw error;
+  }
+}
+
 export function activeEntity(db: Db, name: number): Claim | undefined {
   return db.row(
     `SELECT * FROM claim_rows

@@ -334,3 +334,18 @@ test("the page's packages are credited in the licences", () => {
     expect(licences).toMatch(new RegExp(`^${name} \\d`, "m"));
   }
 });
+
+test("a link that was corrected to end at a mistyped id is listed with that text", async () => {
+  const user = new User();
+  const agent = await user.serve(["--write", "--tools", "native"]);
+  const [source] = (await agent.ok("memory_remember", { content: "The build broke" })).ids;
+  const [target] = (await agent.ok("memory_remember", { content: "Pin the compiler" })).ids;
+  const { id } = await agent.ok("memory_relate", { source, target, type: "solved_by" });
+  await user.ok("supersede", id, "solved_by -> 0123456789ab");
+  const { items } = await (await served(user)).ask("claims");
+  expect(items[0].relation).toEqual({
+    from: { id: source, name: "The build broke" },
+    type: "solved_by",
+    to: { name: "0123456789ab" },
+  });
+});

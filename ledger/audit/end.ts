@@ -1,4 +1,4 @@
-import { claimById, viewOf } from "../claims.ts";
+import { claimWithId, viewOf } from "../claims.ts";
 import type { Db } from "../db.ts";
 import { ERASED_MARK, textId } from "../texts.ts";
 import { clipped } from "./clip.ts";
@@ -12,8 +12,9 @@ export interface End {
 const MOST_CHARS = 60;
 
 export function endOfLink(db: Db, text: string): End {
-  if (!/^[0-9a-f]{12}$/.test(text)) return { name: text };
-  if (db.has("SELECT 1 FROM subjects WHERE name = ?", textId(db, text))) return { name: text };
-  const { content } = viewOf(db, claimById(db, text).n);
-  return { id: text, name: clipped(content ?? ERASED_MARK, MOST_CHARS) };
+  const claim = /^[0-9a-f]{12}$/.test(text) && claimWithId(db, text);
+  if (!claim || db.has("SELECT 1 FROM subjects WHERE name = ?", textId(db, text))) {
+    return { name: text };
+  }
+  return { id: text, name: clipped(viewOf(db, claim.n).content ?? ERASED_MARK, MOST_CHARS) };
 }

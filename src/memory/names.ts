@@ -1,6 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { type Claim, Status } from "../../ledger/claim.ts";
-import { claimById } from "../../ledger/claims.ts";
+import { Status } from "../../ledger/claim.ts";
 import { type Db, IN_LIST, LIMIT, list } from "../../ledger/db.ts";
 import { Failure } from "../../ledger/failure.ts";
 import { textOf } from "../../ledger/graph.ts";
@@ -145,17 +144,6 @@ export function notStored(what: string, given: string, suggestion: string | unde
 export function noSuchEntity(db: Db, name: string): Failure {
   const all = (): string[] => filed(db, "whole = 1", []).map(({ text }) => text);
   return notStored("entity", name, namesLike(db, name)[0]?.text ?? closeSpelling(name, all()));
-}
-
-/** The claim with this id. A shorter prefix than this would let a name pass for one. */
-export function claimWithId(db: Db, id: string): Claim | undefined {
-  if (!/^[0-9a-f]{6,12}$/i.test(id)) return undefined;
-  try {
-    return claimById(db, id);
-  } catch (error) {
-    if (error instanceof Failure && error.code === "not_found") return undefined;
-    throw error;
-  }
 }
 
 export function noSuchId(scope: string, id: string): Failure {

@@ -1,9 +1,8 @@
 import { type Claim, Kind, Status } from "../../ledger/claim.ts";
 import { printId } from "../../ledger/claim-id.ts";
-import { activeEntity } from "../../ledger/claims.ts";
+import { activeEntity, claimWithId } from "../../ledger/claims.ts";
 import { type Db, LIMIT } from "../../ledger/db.ts";
 import { textById, textId } from "../../ledger/texts.ts";
-import { claimWithId } from "./names.ts";
 
 /** What stands at one end of an edge: a claim, or a name that relations use and no entity has. */
 export type Place = Claim | string;

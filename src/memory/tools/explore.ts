@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { Kind, SHOWN_KINDS, Status } from "../../../ledger/claim.ts";
-import { claimAt } from "../../../ledger/claims.ts";
+import { claimAt, claimWithId } from "../../../ledger/claims.ts";
 import type { Db } from "../../../ledger/db.ts";
 import type { Store } from "../../../ledger/store.ts";
 import { textById } from "../../../ledger/texts.ts";
 import { withGlobal } from "../caller.ts";
 import { contentOf } from "../items.ts";
 import type { Meaning } from "../meaning/meaning.ts";
-import { claimWithId, namesMeant } from "../names.ts";
+import { namesMeant } from "../names.ts";
 import {
   type Edge,
   idOf,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { text } from "../../../facade/arguments.ts";
 import { type Claim, Kind, Status } from "../../../ledger/claim.ts";
 import { printId } from "../../../ledger/claim-id.ts";
-import { claimAt, claimsAround, formerEntity } from "../../../ledger/claims.ts";
+import { claimAt, claimsAround, claimWithId, formerEntity } from "../../../ledger/claims.ts";
 import { type Db, IN_LIST, list } from "../../../ledger/db.ts";
 import type { Draft } from "../../../ledger/draft.ts";
 import { matcherFor } from "../../../ledger/erase/matcher.ts";
@@ -10,7 +10,7 @@ import { textOf } from "../../../ledger/graph.ts";
 import { textsHolding } from "../../../ledger/search.ts";
 import { textById, textId } from "../../../ledger/texts.ts";
 import { itemsOf, SOURCE } from "../items.ts";
-import { claimWithId, closeSpelling, noSuchEntity, noSuchId, notStored } from "../names.ts";
+import { closeSpelling, noSuchEntity, noSuchId, notStored } from "../names.ts";
 import { item } from "../shapes.ts";
 import { oneOf, writingTool } from "../tool.ts";
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { Kind, Status } from "../../../ledger/claim.ts";
 import { printId } from "../../../ledger/claim-id.ts";
-import { claimAt } from "../../../ledger/claims.ts";
+import { claimAt, claimWithId } from "../../../ledger/claims.ts";
 import type { Draft } from "../../../ledger/draft.ts";
 import { Failure } from "../../../ledger/failure.ts";
 import { textById } from "../../../ledger/texts.ts";
-import { claimWithId, noSuchEntity, noSuchId } from "../names.ts";
+import { noSuchEntity, noSuchId } from "../names.ts";
 import { filled } from "../shapes.ts";
 import { Stating } from "../stating.ts";
 import { writingTool } from "../tool.ts";

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { disputesOf } from "../../../ledger/audit/conflicts.ts";
 import { countCitations, why as provenanceOf } from "../../../ledger/audit/why.ts";
+import { claimWithId } from "../../../ledger/claims.ts";
 import { withGlobal } from "../caller.ts";
-import { claimWithId, noSuchId } from "../names.ts";
+import { noSuchId } from "../names.ts";
 import { filled, readState } from "../shapes.ts";
 import { readingTool } from "../tool.ts";
 
