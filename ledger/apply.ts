@@ -1,3 +1,4 @@
+import { damagedAt } from "./chain.ts";
 import { type Claim, Kind, NO_SUBJECT, Status } from "./claim.ts";
 import { firstId, nextId } from "./claim-id.ts";
 import { claimAt, lastClaim } from "./claims.ts";
@@ -25,10 +26,9 @@ export class Projection {
     this.#heading = heading;
   }
 
-  /** The newest claim of the store, if it has any. */
-  get last(): Pick<Claim, "n" | "id"> | undefined {
-    this.#last ??= lastClaim(this.#db);
-    return this.#last;
+  /** The number that the next new claim must have. */
+  get nextNumber(): number {
+    return (this.#lastClaim()?.n ?? 0) + 1;
   }
 
   apply(effect: Effect): void {
@@ -114,6 +114,9 @@ export class Projection {
   }
 
   #assert(effect: Assertion): void {
+    if (effect.claim !== this.nextNumber) {
+      throw damagedAt(this.#heading.seq, `asserts claim number ${effect.claim} out of its turn`);
+    }
     const kind = Kind[effect.kind];
     const subject = effect.subject ? this.#texts.idOf(effect.subject) : NO_SUBJECT;
     const content = this.#texts.idOf(effect.content);
@@ -191,9 +194,15 @@ export class Projection {
     if (texts.length > 0) forgetErasedNames(this.#db);
   }
 
+  #lastClaim(): Pick<Claim, "n" | "id"> | undefined {
+    this.#last ??= lastClaim(this.#db);
+    return this.#last;
+  }
+
   #newId(): number {
+    const last = this.#lastClaim();
     const { time, actor } = this.#heading;
-    return this.last ? nextId(this.last.id) : firstId(sha256(time + JSON.stringify(actor)));
+    return last ? nextId(last.id) : firstId(sha256(time + JSON.stringify(actor)));
   }
 
   #origin(): number {

@@ -50,7 +50,7 @@ export class Draft extends Lookup {
 
   /** The number that the next new claim will have. */
   get nextNumber(): number {
-    return (this.#projection.last?.n ?? 0) + 1;
+    return this.#projection.nextNumber;
   }
 
   /** Makes a new claim, and returns its number. */
