@@ -156,6 +156,18 @@ describe("the URL's password", () => {
     expect(said.join()).not.toContain(PASSWORD);
   });
 
+  test("is not written into a config if it needs this shell to name the database", async () => {
+    const url = new URL(await shared.cluster.newDatabase());
+    const PGDATABASE = url.pathname.slice(1);
+    url.pathname = "";
+    const user = machineOn(url.href, new ClientUser());
+    Object.assign(user.env, { PGDATABASE });
+    const entry = npx({ MEMORY_FILE_PATH: user.graphFile(TEAM) });
+    const config = user.servers({ memory: entry });
+    expect((await user.run(["swap", "--yes"])).stdout).toContain("into the URL");
+    expect(memoryIn(config)).toEqual(entry);
+  });
+
   test("is kept out of a config that git tracks", async () => {
     const url = await shared.cluster.newDatabase();
     const user = machineOn(url, new ClientUser());

@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 
 /** The host, port and database of a URL: all of it that may be shown. */
-export function addressOf(url: string): string {
+export function addressOf(url: string, env: NodeJS.ProcessEnv = process.env): string {
   // A socket's folder is given as ?host=, which may leave the user with no host after it.
   const parsed = URL.parse(url.replace(/^(\w+:\/\/)[^/?#]*@\//, "$1/"));
   const isPostgres = /^postgres(ql)?:\/\//.test(url);
@@ -14,7 +14,7 @@ export function addressOf(url: string): string {
     );
   }
   // As in pg, the environment fills in what the URL leaves out.
-  const { PGHOST, PGPORT, PGDATABASE, PGUSER } = process.env;
+  const { PGHOST, PGPORT, PGDATABASE, PGUSER } = env;
   const { searchParams: query, hostname, pathname, username } = parsed;
   const host = query.get("host") || hostname || PGHOST || "localhost";
   const port = query.get("port") || parsed.port || PGPORT || "5432";

@@ -1,5 +1,6 @@
 import { Failure } from "../../ledger/failure.ts";
 import { whereStoresAre } from "../../ledger/home.ts";
+import { addressOf } from "../../ledger/postgres/address.ts";
 import type { Places } from "../config/places.ts";
 
 export const DATABASE_URL = "CLAIMBOOK_DATABASE_URL";
@@ -14,6 +15,13 @@ export function hasPassword(url: string | undefined): boolean {
 /** What to say of the URL that a new entry gets. It throws if the entry must not get it. */
 export function noteOnCarrying({ home, database }: Places, isTracked: boolean): string | undefined {
   if (!database) return undefined;
+  if (addressOf(database) !== addressOf(database, {})) {
+    throw new Failure(
+      "blocked",
+      `${DATABASE_URL} leaves a part of ${addressOf(database)} to this shell's PG variables, which ` +
+        "a client does not pass on. Write the host, port and database into the URL, and try again.",
+    );
+  }
   const note = `The store is kept in ${whereStoresAre(home, database)}.`;
   if (!hasPassword(database)) return note;
   const isWindows = process.platform === "win32";
