@@ -10,11 +10,11 @@ type Fields = Readonly<Record<string, unknown>>;
  */
 export class ExpressLane {
   readonly #callTool: CallTool;
-  readonly #send: (message: JSONRPCMessage) => void;
+  readonly #send: (message: JSONRPCMessage) => Promise<void>;
   readonly #waiting = new Map<unknown, { isCancelled: boolean }>();
   #closed: NodeJS.Immediate | undefined;
 
-  constructor(callTool: CallTool, send: (message: JSONRPCMessage) => void) {
+  constructor(callTool: CallTool, send: (message: JSONRPCMessage) => Promise<void>) {
     this.#callTool = callTool;
     this.#send = send;
   }
@@ -40,12 +40,14 @@ export class ExpressLane {
   async #answer(id: RequestId, params: ToolCall): Promise<void> {
     const call = { isCancelled: false };
     this.#waiting.set(id, call);
-    const outcome = await this.#callTool(params, () => call.isCancelled).then(
-      (result) => ({ result }),
-      (error) => ({ error: { code: ErrorCode.InternalError, message: messageOf(error) } }),
-    );
+    try {
+      const result = await this.#callTool(params, () => call.isCancelled);
+      if (!call.isCancelled) await this.#send({ jsonrpc: "2.0", id, result });
+    } catch (cause) {
+      const error = { code: ErrorCode.InternalError, message: messageOf(cause) };
+      if (!call.isCancelled) await this.#send({ jsonrpc: "2.0", id, error });
+    }
     this.#waiting.delete(id);
-    if (!call.isCancelled) this.#send({ jsonrpc: "2.0", id, ...outcome });
   }
 }
 

@@ -30,7 +30,7 @@ export class StdioTransport implements Transport {
   readonly #lane: ExpressLane;
 
   constructor(callTool: CallTool) {
-    this.#lane = new ExpressLane(callTool, (message) => void this.send(message));
+    this.#lane = new ExpressLane(callTool, (message) => this.send(message));
   }
 
   async start(): Promise<void> {
