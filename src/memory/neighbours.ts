@@ -38,7 +38,7 @@ export function statedEdges(db: Db, place: Place, most: number): Edge[] {
   const claims = db.rows<Claim & { object: number }>(NEWEST_STATED, { end, most });
   return claims.flatMap(({ id, kind, subject, content, object }) => {
     const [from, to] = [subject, object].map((name) =>
-      kind === Kind.link ? endOfLink(db, name) : placeNamed(db, name),
+      kind === Kind.link ? activeEnd(db, name) : placeNamed(db, name),
     );
     if (from === undefined || to === undefined) return [];
     return { from, to, type: textById(db, content), id: printId(id) };
@@ -86,7 +86,7 @@ function nameOf(db: Db, place: Place): number | undefined {
   return place.kind === Kind.entity ? place.subject : undefined;
 }
 
-function endOfLink(db: Db, name: number): Claim | undefined {
+function activeEnd(db: Db, name: number): Claim | undefined {
   const claim = activeEntity(db, name) ?? claimWithId(db, textById(db, name));
   return claim?.status === Status.ACTIVE ? claim : undefined;
 }
