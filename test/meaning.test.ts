@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { storeIn } from "../ledger/home.ts";
 import { Meaning } from "../src/memory/meaning/meaning.ts";
-import { entity } from "./support/graphs.ts";
+import { entity, jsonl } from "./support/graphs.ts";
 import { giveModel } from "./support/model.ts";
 import { nativeAgent } from "./support/native.ts";
 import { User } from "./support/program.ts";
@@ -38,6 +38,8 @@ test("similar memories are related both ways, until one is forgotten or erased",
   const agent = await withModel(context);
   const [puppy, dog] = [await agent.remember(PUPPY), await agent.remember(DOG)];
   await agent.remember(BILLS);
+  const meaning = async () => (await agent.ok("status")).meaning;
+  await expect.poll(meaning, { timeout: 60_000 }).toBe("ready");
   const edges = async (from) => (await agent.ok("explore", { from })).edges;
   expect(await edges(puppy)).toMatchObject([{ source: puppy, target: dog, type: "similar_to" }]);
   expect(await edges(dog)).toMatchObject([{ source: dog, target: puppy, type: "similar_to" }]);
@@ -50,6 +52,17 @@ test("similar memories are related both ways, until one is forgotten or erased",
     db.prepare("SELECT claim FROM vectors").pluck().all(),
   );
   expect(vectors).toEqual([2, 3]);
+});
+
+test("explore says so while the model has memories left to read", async (context) => {
+  const agent = await withModel(context);
+  const facts = Array.from({ length: 20_000 }, (_, i) => `${BILLS}, says note ${i}`);
+  await agent.user.ok(
+    "import",
+    agent.user.write("bills.jsonl", jsonl({ entities: [entity("Billing", facts)] })),
+  );
+  const { left_out } = await agent.ok("explore", { from: await agent.remember(PUPPY) });
+  expect(left_out).toContain("similar_to edges may be missing");
 });
 
 test("search_nodes adds matches by meaning after the exact ones, only when that is turned on", async (context) => {

@@ -31,6 +31,10 @@ const MOST_OTHERS_A_NODE = 15;
 /** Each of these compares one memory with the whole store. */
 const MOST_COMPARED = 25;
 
+const CUT =
+  "There is more around these nodes. Explore from one of them, or recall it as a subject.";
+const QUEUED = "The model has not read every memory yet, so similar_to edges may be missing.";
+
 const node = z.object({
   id: z.string(),
   kind: z.string(),
@@ -89,6 +93,7 @@ class Walk {
   readonly #edges = new Map<string, z.output<typeof edge>>();
   #compared = 0;
   #isCut = false;
+  #lacksVectors = false;
 
   constructor(store: Store, meaning: Meaning, starts: readonly Place[]) {
     this.#store = store;
@@ -124,9 +129,8 @@ class Walk {
           : { content: contentOf(db, place) };
       return { id, kind: SHOWN_KINDS[place.kind], depth, ...said };
     });
-    const cut =
-      "There is more around these nodes. Explore from one of them, or recall it as a subject.";
-    return { nodes, edges: [...this.#edges.values()], left_out: this.#isCut ? cut : undefined };
+    const told = [this.#isCut && CUT, this.#lacksVectors && QUEUED].filter(Boolean);
+    return { nodes, edges: [...this.#edges.values()], left_out: told.join(" ") || undefined };
   }
 
   async #similarEdges(from: Place): Promise<Edge[]> {
@@ -137,6 +141,7 @@ class Walk {
       return [];
     }
     const similar = await this.#meaning.similarTo(this.#store, from.n, SIMILAR);
+    this.#lacksVectors ||= (await this.#meaning.state(this.#store)).meaning === "queued";
     return this.#store.read((db) =>
       similar
         .map(({ n, similarity }) => ({
