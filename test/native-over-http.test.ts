@@ -12,7 +12,7 @@ serveNativeToolsWith(async (user, args, clientName = "test-client") => {
   const { write, store = "default", scopes } = values;
   const flags = ["--tools", "all", "--store", store, ...(write ? ["--write"] : [])];
   const reach = [store, "global", ...(scopes?.split(",") ?? [])];
-  const name = store === "default" ? clientName : store;
+  const name = store === "default" ? clientName.trim() : store;
   const { origin } = await launch(user, flags);
   return bearer(origin, await tokenFor(user, reach, true, name)).mcp();
 });
