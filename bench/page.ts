@@ -72,7 +72,7 @@ function viewsOf({ name, observation, commonWord, character }: Specimen): Record
     Memories: ["memories", ".claim"],
     "Memories, one character": [`memories?q=${letter}`, ".claim"],
     "an entity": [`entity?name=${entity}`, ".claim"],
-    "a claim": [`claim?id=${observation}`, ".verbatim mark"],
+    "a claim": [`claim?id=${observation}`, ".verbatim"],
     Graph: ["graph", ".canvas"],
     "Graph, a common word, earlier": [`graph?q=${word}&at=2`, ".canvas, .nothing"],
     Review: ["review", ".conflict, .nothing, main .notice"],
