@@ -10,11 +10,12 @@ import { storeIn } from "../ledger/home.ts";
 import { PostgresStorage } from "../ledger/postgres/postgres-storage.ts";
 import { holding } from "../ledger/storage/storage.ts";
 import { filesIn } from "./faults/world.ts";
+import { needPrograms } from "./support/absent.ts";
 import { PASSWORD } from "./support/cluster.ts";
 import { bearer, launch, tokenFor } from "./support/daemon.ts";
 import { entity, jsonl, TEAM } from "./support/graphs.ts";
 import { linkTo, machineOn, machines, withCluster } from "./support/postgres.ts";
-import { PROGRAM, User } from "./support/program.ts";
+import { execute, PROGRAM, User } from "./support/program.ts";
 import { userWithHistory } from "./support/short-history.ts";
 
 const shared = withCluster();
@@ -42,6 +43,19 @@ async function throughLink() {
   await create(agent, "First");
   return { link, agent, machine, other: all[0] };
 }
+
+test("an erasure that Postgres took and a full replica did not says that it is recorded", async (context) => {
+  needPrograms(context, "prlimit");
+  const [machine] = (await machines(shared.cluster, 1)).all;
+  await machine.ok("assert", "Vault", "The key is hunter2hunter2");
+  const args = ["--fsize=40000", process.execPath, PROGRAM, "erase", "--subject", "Vault", "--yes"];
+  const { status, stderr } = await execute("prlimit", args, { env: machine.env });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/entry 2 is recorded.*disk is full/)]);
+  await machine.ok("verify");
+  expect(filesIn(machine.home).filter((file) => fs.readFileSync(file).includes("hunter2"))).toEqual(
+    [],
+  );
+});
 
 test("three machines under kill -9 lose nothing acknowledged", async () => {
   const { all } = await machines(shared.cluster, 3);

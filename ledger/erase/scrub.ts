@@ -6,24 +6,34 @@ import { clearScratch } from "../store-file.ts";
 const LAST_ERASURE = `SELECT max(entry) FROM destroyed
   WHERE (SELECT action FROM entries WHERE seq = entry) = 'erase'`;
 
+interface ScrubOptions {
+  /** Called each time that a reader is in the way. */
+  readonly onWait?: () => void;
+  /** The entry of an erasure that was just made, which a replica may have failed to take in. */
+  readonly erasure?: number;
+}
+
 /**
  * Clears erased text out of free pages and the write-ahead log, if an erasure has left any there.
  * The mark is set last, so whoever comes next finishes a scrub that was killed.
  */
-export async function scrub(store: Store, onWait?: () => void): Promise<void> {
-  const due = await store.read((db) =>
-    db.value<number>(`SELECT (${LAST_ERASURE}) FROM local WHERE scrubbed < (${LAST_ERASURE})`),
-  );
-  if (due === undefined) return;
-  await clearFile(store.local, onWait).catch((error) => {
-    if (!(error instanceof Failure)) throw error;
+export async function scrub(store: Store, { onWait, erasure }: ScrubOptions = {}): Promise<void> {
+  let due = erasure;
+  try {
+    due = await store.read((db) =>
+      db.value<number>(`SELECT (${LAST_ERASURE}) FROM local WHERE scrubbed < (${LAST_ERASURE})`),
+    );
+    if (due === undefined) return;
+    await clearFile(store.local, onWait);
+    await store.local.transact((db) => db.run("UPDATE local SET scrubbed = max(scrubbed, ?)", due));
+  } catch (error) {
+    if (due === undefined || !(error instanceof Failure)) throw error;
     throw new Failure(
       error.code,
-      `The erasure in entry ${due} is recorded, but the erased bytes are still in the file. ` +
+      `The erasure in entry ${due} is recorded, but the erased bytes may still be in the file. ` +
         `${error.message} Once that is mended, \`claimbook verify\` finishes it.`,
     );
-  });
-  await store.local.transact((db) => db.run("UPDATE local SET scrubbed = max(scrubbed, ?)", due));
+  }
 }
 
 async function clearFile(store: Store, onWait?: () => void): Promise<void> {

@@ -99,11 +99,12 @@ export class Follower {
     if (performance.now() < this.#scrubAt) return;
     this.#scrubAt = Number.POSITIVE_INFINITY;
     let tries = 0;
+    const onWait = (): void => {
+      if (++tries > SCRUB_TRIES) throw new Error("a reader is holding the log");
+    };
     try {
       await dropErasedSetAside(this.#local);
-      await scrub(this.#local, () => {
-        if (++tries > SCRUB_TRIES) throw new Error("a reader is holding the log");
-      });
+      await scrub(this.#local, { onWait });
     } catch {
       this.#scrubAt = performance.now() + SCRUB_AGAIN_MS;
     }

@@ -65,7 +65,7 @@ export async function eraserFor(
         ...erase(draft, sought),
         seq: draft.heading.seq,
       }));
-      await finishErasure(store);
+      await finishErasure(store, done.seq);
       // A path that holds the secret is searched once more, though it leaves the list.
       if ("text" in target) files.push(...forgetCopies(home, sought.holds));
       return done;

@@ -6,11 +6,11 @@ import { warn } from "./terminal.ts";
 const QUIET_TRIES = 500;
 
 /** Clears the bytes that an erasure has left in the file, and says what keeps it from that. */
-export async function finishErasure(store: Store): Promise<void> {
+export async function finishErasure(store: Store, erasure?: number): Promise<void> {
   let tries = 0;
   const onWait = (): void => {
     if (++tries !== QUIET_TRIES) return;
     warn(`Waiting for another program to finish reading ${store.file}, to clear the erased bytes.`);
   };
-  await scrub(store, onWait);
+  await scrub(store, { onWait, erasure });
 }
