@@ -28,7 +28,8 @@ export class Mirror {
   /** The file's stamp when it was last read, and the store's last change when it was written. */
   #stamp: string | undefined;
   #changed: number | undefined;
-  #lastProblem: string | undefined;
+  /** The problems that were told since a turn last went without one. */
+  readonly #told = new Set<string>();
 
   constructor(store: Store, path: string, importer: Importer, tell: (notice: string) => void) {
     this.#store = store;
@@ -65,8 +66,9 @@ export class Mirror {
       }
       problem = `The memory file ${this.#path} is not in step. ${messageOf(error)} ${UNTIL_MENDED}`;
     }
-    if (problem && problem !== this.#lastProblem) this.#tell(problem);
-    this.#lastProblem = problem;
+    if (!problem) return this.#told.clear();
+    if (!this.#told.has(problem)) this.#tell(problem);
+    this.#told.add(problem);
   }
 
   #syncLocked(db: Db, mayWrite: boolean): string | undefined {
