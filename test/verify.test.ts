@@ -171,9 +171,13 @@ test("a forged entry that removes something must be an erasure, and a whole one"
 test("a forged entry that cannot be replayed is named", async () => {
   const user = await userWithHistory();
   const entries = await exportedEntries(user);
-  for (const effects of [entries[0].effects, [{ op: "retract", claim: 99 }], [null]]) {
+  for (const [effects, problem] of [
+    [entries[0].effects, "asserts claim number 1 out of its turn"],
+    [[{ op: "retract", claim: 99 }], "cannot be read"],
+    [[null], "cannot be read"],
+  ]) {
     forge(user, [...entries, { ...entries[0], effects }]);
-    expect(await user.fails(1, "verify")).toMatch(/Entry 6 cannot be read/);
+    expect(await user.fails(1, "verify")).toContain(`Entry 6 ${problem}`);
   }
 });
 
